@@ -1,6 +1,7 @@
 //! Development commands: `cargo xtask --help`.
 
 mod lint;
+mod prove;
 mod shell;
 
 use clap::Parser;
@@ -10,10 +11,13 @@ use clap::Parser;
 enum Task {
     /// Run rustfmt and clippy, with warnings denied
     Lint,
+    /// Run the HOL Light proofs
+    Prove(prove::Args),
 }
 
 fn main() -> anyhow::Result<()> {
     match Task::parse() {
         Task::Lint => lint::run(),
+        Task::Prove(args) => prove::run(&args),
     }
 }

@@ -1,0 +1,62 @@
+//! The native HOL Light build, kept in the user's cache folder.
+
+use crate::shell::{self, command, root};
+use anyhow::{Context, Result};
+use sha2::{Digest, Sha256};
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::{env, fs};
+
+pub struct Prover {
+    pub folder: PathBuf,
+}
+
+/// A short name for some content. It keys caches only: nothing proved rests on it.
+pub fn key(content: impl AsRef<[u8]>) -> String {
+    let digest = Sha256::digest(content);
+    digest[..8].iter().map(|b| format!("{b:02x}")).collect()
+}
+
+/// A command with the deep stack that HOL Light and its compilation need.
+pub fn deep_stack_command(program: &Path) -> Command {
+    let mut shell = command("bash");
+    shell.args(["-c", r#"ulimit -s "$(ulimit -Hs)"; exec "$@""#, "bash"]);
+    shell.arg(program);
+    shell.env("OCAMLRUNPARAM", "l=1G,s=4M,o=200");
+    shell
+}
+
+impl Prover {
+    /// Where the prover is, or would be.
+    pub fn locate() -> Result<Self> {
+        let cache = env::var_os("XDG_CACHE_HOME")
+            .map(PathBuf::from)
+            .or_else(|| Some(env::home_dir()?.join(".cache")))
+            .context("set HOME or XDG_CACHE_HOME: the prover is built in a cache folder")?;
+        let version = key(fs::read(root().join("proofs/prover/server.ml"))?);
+        let folder = cache.join(format!("keel25519/prover-{version}"));
+        Ok(Self { folder })
+    }
+
+    /// Builds the prover unless it is there already.
+    pub fn install(hol_light: Option<&Path>) -> Result<Self> {
+        let prover = Self::locate()?;
+        if !prover.folder.join("server").exists() {
+            eprintln!("building HOL Light in {}", prover.folder.display());
+            let source = hol_light.map(std::path::absolute).transpose()?;
+            let mut setup = command("bash");
+            setup.arg("proofs/prover/setup.sh").arg(&prover.folder);
+            shell::run(setup.args(source))?;
+        }
+        Ok(prover)
+    }
+
+    pub fn hol_light(&self) -> PathBuf {
+        self.folder.join("hol")
+    }
+
+    /// See `proofs/prover/server.ml` for its arguments.
+    pub fn server(&self) -> Command {
+        deep_stack_command(&self.folder.join("server"))
+    }
+}
