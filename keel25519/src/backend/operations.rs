@@ -1,0 +1,85 @@
+//! The whole operations that every back end has. All numbers are little-endian bytes.
+
+use super::portable::{self, Portable};
+use super::{Backend, Hint, Kind};
+
+/// The outcome of the verification equation.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Verdict {
+    Holds,
+    Fails,
+    /// A is not on the curve, whatever R is.
+    BadKey,
+    /// R is not on the curve.
+    BadR,
+}
+
+/// Calls the method of this name on the back end's implementation.
+macro_rules! dispatch {
+    ($backend:ident.$method:ident($($argument:expr),*)) => {
+        match $backend.0 {
+            Kind::Portable => Portable.$method($($argument),*),
+        }
+    };
+}
+
+impl Backend {
+    /// Whether HOL Light theorems cover this back end's machine code. `docs/proofs.md` says what they state.
+    pub fn is_proved(self) -> bool {
+        dispatch!(self.is_proved())
+    }
+
+    /// The function X25519 of RFC 7748, with its clamping and masking.
+    pub(crate) fn x25519(self, scalar: &[u8; 32], u: &[u8; 32]) -> [u8; 32] {
+        dispatch!(self.x25519(scalar, u))
+    }
+
+    /// X25519(scalar, 9).
+    pub(crate) fn x25519_base(self, scalar: &[u8; 32]) -> [u8; 32] {
+        dispatch!(self.x25519_base(scalar))
+    }
+
+    /// The encoding of [scalar mod 2^255]B.
+    pub(crate) fn ed25519_base(self, scalar: &[u8; 32]) -> [u8; 32] {
+        dispatch!(self.ed25519_base(scalar))
+    }
+
+    /// wide mod L.
+    pub(crate) fn scalar_reduce(self, wide: &[u8; 64]) -> [u8; 32] {
+        dispatch!(self.scalar_reduce(wide))
+    }
+
+    /// (a·b + c) mod L, for any inputs.
+    pub(crate) fn scalar_muladd(self, a: &[u8; 32], b: &[u8; 32], c: &[u8; 32]) -> [u8; 32] {
+        dispatch!(self.scalar_muladd(a, b, c))
+    }
+
+    /// The canonical inverse mod p of any 256-bit x, and 0 for 0.
+    pub(crate) fn invert(self, x: &[u8; 32]) -> [u8; 32] {
+        dispatch!(self.invert(x))
+    }
+
+    /// The canonical (x, y) of a point. It takes y mod p, and accepts x = 0 with the sign bit set.
+    pub(crate) fn decode_vartime(self, encoding: &[u8; 32]) -> Option<([u8; 32], [u8; 32])> {
+        dispatch!(self.decode_vartime(encoding))
+    }
+
+    /// Decodes A and R as `decode_vartime` does, and checks \[S\]B = R + \[k\]A, times 8 if
+    /// `cofactored`. It needs k < L. No hint, however wrong, changes the verdict.
+    pub(crate) fn verify_vartime(
+        self,
+        a: &[u8; 32],
+        r: &[u8; 32],
+        s: &[u8; 32],
+        k: &[u8; 32],
+        hint: &Hint,
+        cofactored: bool,
+    ) -> Verdict {
+        dispatch!(self.verify_vartime(a, r, s, k, hint, cofactored))
+    }
+
+    /// u = (1 + y)/(1 − y) for an encoded Edwards point (RFC 7748, section 4.1).
+    pub(crate) fn montgomery_u(self, encoding: &[u8; 32]) -> [u8; 32] {
+        portable::montgomery_u(encoding, |x| self.invert(x))
+    }
+}

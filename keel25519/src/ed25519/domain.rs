@@ -1,0 +1,73 @@
+//! The three variants of RFC 8032, section 5.1, and the hashes that keep them apart.
+
+use crate::{Backend, Error};
+use sha2::{Digest, Sha512};
+use zeroize::Zeroize;
+
+/// SHA-512 of a message: what Ed25519ph signs.
+pub fn prehash(message: &[u8]) -> [u8; 64] {
+    Sha512::digest(message).into()
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Domain<'a> {
+    Pure,
+    /// dom2(F, C), where C has at most 255 bytes.
+    Separated {
+        prehashed: bool,
+        context: &'a [u8],
+    },
+}
+
+impl<'a> Domain<'a> {
+    /// Ed25519ctx. The RFC says that its context should not be empty, and libraries disagree on
+    /// what an empty one means, so it is refused.
+    pub(super) fn with_context(context: &'a [u8]) -> Result<Self, Error> {
+        if context.is_empty() {
+            return Err(Error::EmptyContext);
+        }
+        Self::separated(false, context)
+    }
+
+    /// Ed25519ph.
+    pub(super) fn prehashed(context: &'a [u8]) -> Result<Self, Error> {
+        Self::separated(true, context)
+    }
+
+    fn separated(prehashed: bool, context: &'a [u8]) -> Result<Self, Error> {
+        if context.len() > 255 {
+            return Err(Error::ContextTooLong);
+        }
+        Ok(Self::Separated { prehashed, context })
+    }
+
+    /// Feeds a new hash with dom2(F, C), if there is one, and then with `parts`.
+    ///
+    /// The hash is borrowed because moving one that has seen a secret would leave a copy behind.
+    pub(super) fn start(self, hash: &mut Sha512, parts: &[&[u8]]) {
+        if let Self::Separated { prehashed, context } = self {
+            hash.update(b"SigEd25519 no Ed25519 collisions");
+            hash.update([u8::from(prehashed), context.len() as u8]);
+            hash.update(context);
+        }
+        for part in parts {
+            hash.update(part);
+        }
+    }
+
+    /// SHA-512(dom2(F, C) ‖ parts) mod L.
+    pub(super) fn hash_to_scalar(self, backend: Backend, parts: &[&[u8]]) -> [u8; 32] {
+        let mut hash = Sha512::new();
+        self.start(&mut hash, parts);
+        finish_scalar(backend, &mut hash)
+    }
+}
+
+/// The digest, mod L.
+pub(super) fn finish_scalar(backend: Backend, hash: &mut Sha512) -> [u8; 32] {
+    let mut digest = Default::default();
+    hash.finalize_into_reset(&mut digest);
+    let scalar = backend.scalar_reduce(&digest.0);
+    digest.0.zeroize();
+    scalar
+}

@@ -1,0 +1,45 @@
+//! X25519 (RFC 7748) and Ed25519 (RFC 8032) in constant-time assembly, chosen at run time for the CPU.
+//!
+//! ```
+//! use keel25519::{ed25519, x25519};
+//!
+//! let (alice, bob) = (x25519::StaticSecret::generate()?, x25519::StaticSecret::generate()?);
+//! let shared = alice.diffie_hellman(&bob.public_key())?;
+//! assert_eq!(shared, bob.diffie_hellman(&alice.public_key())?);
+//!
+//! let key = ed25519::SigningKey::generate()?;
+//! let signature = key.sign(b"hello");
+//! key.verifying_key().verify(b"hello", &signature)?;
+//! # Ok::<(), keel25519::Error>(())
+//! ```
+//!
+//! Secrets are wiped on drop and never shown by `Debug`. No input makes the library panic.
+//!
+//! | Feature | Default | Adds |
+//! |---|---|---|
+//! | `getrandom` | yes | `generate()` |
+//! | `alloc` | yes | batches and `PreparedKey` |
+//! | `std` | yes | signing and verifying from a reader |
+//! | `serde` | no | `Serialize` and `Deserialize`, in the layouts of the dalek crates |
+//! | `signature` | no | RustCrypto's `Signer`, `Verifier` and `Keypair` |
+
+#![no_std]
+#![warn(missing_docs)]
+
+#[cfg(feature = "alloc")]
+extern crate alloc;
+#[cfg(any(feature = "std", test))]
+extern crate std;
+
+mod backend;
+mod bytes;
+pub mod ed25519;
+mod error;
+mod random;
+#[cfg(feature = "serde")]
+mod serde_impls;
+pub mod x25519;
+
+pub use backend::Backend;
+pub use error::Error;
+pub use rand_core;
