@@ -1,5 +1,6 @@
 //! Development commands: `cargo xtask --help`.
 
+mod generate;
 mod lint;
 mod prove;
 mod shell;
@@ -9,6 +10,8 @@ use clap::Parser;
 #[derive(Parser)]
 #[command(bin_name = "cargo xtask")]
 enum Task {
+    /// Write the kernels, their table and their slot programs
+    Gen,
     /// Run rustfmt and clippy, with warnings denied
     Lint,
     /// Run the HOL Light proofs
@@ -17,6 +20,7 @@ enum Task {
 
 fn main() -> anyhow::Result<()> {
     match Task::parse() {
+        Task::Gen => generate::run(),
         Task::Lint => lint::run(),
         Task::Prove(args) => prove::run(&args),
     }

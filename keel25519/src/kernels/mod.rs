@@ -1,0 +1,240 @@
+//! The assembly kernels, behind safe functions.
+//!
+//! # Safety
+//!
+//! A back end is one blob of machine code, included byte for byte from `generated/`. Each of its
+//! entry points is an `extern "sysv64"` function of two pointers:
+//!
+//! - the *frame*, `FRAME_WORDS` aligned words that hold its arguments, results and scratch;
+//! - the *table*, `TABLE_WORDS` aligned words that it only reads.
+//!
+//! For any contents of the frame, a kernel returns, keeps the calling convention, and touches only
+//! those two and a few words of stack (`docs/proofs.md`). So a call is sound if the CPU has the
+//! instructions, which holding an [`Assembly`] attests. A kernel writes every word of its results,
+//! and they do not depend on scratch words that it has not written.
+//!
+//! Secret kernels clear their arguments along with their scratch, which leaves [`Frame`] only the
+//! result to wipe.
+#![allow(unsafe_code)]
+
+use crate::backend::{Hint, Verdict};
+use core::arch::naked_asm;
+use core::mem::MaybeUninit;
+use layout::*;
+
+mod layout {
+    use super::Offsets;
+    include!("generated/layout.in");
+}
+
+/// Where each entry point is in its blob, and where the blob ends.
+struct Offsets {
+    x25519: usize,
+    x25519_base: usize,
+    ed25519_base: usize,
+    scalar_reduce: usize,
+    scalar_muladd: usize,
+    invert: usize,
+    decode_vartime: usize,
+    verify_vartime: usize,
+    end: usize,
+}
+
+#[repr(C, align(64))]
+struct Table([u64; TABLE_WORDS]);
+
+static TABLE: Table = Table(include!("generated/table.in"));
+
+/// The directive comes last because it aligns the section, and on Apple targets a leading one
+/// would move every offset.
+macro_rules! blob {
+    ($name:ident, $file:literal, $apple_section:literal) => {
+        #[unsafe(naked)]
+        #[cfg_attr(target_vendor = "apple", unsafe(link_section = $apple_section))]
+        unsafe extern "sysv64" fn $name() {
+            naked_asm!(include_str!($file), ".p2align 6", options(raw))
+        }
+    };
+}
+blob!(
+    x86_64_baseline,
+    "generated/x86_64-baseline.s",
+    "__TEXT,__keel_baseline,regular,pure_instructions"
+);
+blob!(
+    x86_64_adx,
+    "generated/x86_64-adx.s",
+    "__TEXT,__keel_adx,regular,pure_instructions"
+);
+
+#[repr(C, align(64))]
+struct Frame([MaybeUninit<u64>; FRAME_WORDS]);
+
+impl Frame {
+    #[inline(always)]
+    fn new() -> Self {
+        Self([MaybeUninit::uninit(); FRAME_WORDS])
+    }
+
+    #[inline(always)]
+    fn put(&mut self, slot: usize, bytes: &[u8]) {
+        for (word, bytes) in self.0[slot..].iter_mut().zip(bytes.as_chunks().0) {
+            word.write(u64::from_le_bytes(*bytes));
+        }
+    }
+
+    /// # Safety
+    ///
+    /// A kernel must have written the word.
+    #[inline(always)]
+    unsafe fn flag(&self, slot: usize) -> bool {
+        // SAFETY: the caller's promise.
+        unsafe { self.0[slot].assume_init() != 0 }
+    }
+
+    /// Moves four words out, and wipes them.
+    ///
+    /// # Safety
+    ///
+    /// A kernel must have written them.
+    #[inline(always)]
+    unsafe fn take(&mut self, slot: usize) -> [u8; 32] {
+        let words = self.0[slot..slot + 4].as_mut_ptr().cast::<[u64; 4]>();
+        // SAFETY: the four words are in the frame, and the caller promises that they are set.
+        unsafe {
+            let bytes = words.cast::<[u8; 32]>().read();
+            words.write_volatile([0; 4]);
+            bytes
+        }
+    }
+}
+
+/// A blob whose instructions this CPU has. `crate::backend` documents its operations.
+#[derive(Clone, Copy)]
+pub(crate) struct Assembly {
+    start: unsafe extern "sysv64" fn(),
+    offsets: &'static Offsets,
+}
+
+impl Assembly {
+    pub(crate) const fn baseline() -> Self {
+        Self {
+            start: x86_64_baseline,
+            offsets: &X86_64_BASELINE,
+        }
+    }
+
+    /// # Safety
+    ///
+    /// No operation may be called unless the CPU has BMI2 and ADX.
+    pub(crate) const unsafe fn adx() -> Self {
+        Self {
+            start: x86_64_adx,
+            offsets: &X86_64_ADX,
+        }
+    }
+
+    pub(crate) fn is_proved(self) -> bool {
+        false
+    }
+
+    pub(crate) fn code(self) -> &'static [u8] {
+        // SAFETY: the blob is that long, and nothing writes to it.
+        unsafe { core::slice::from_raw_parts(self.start as *const u8, self.offsets.end) }
+    }
+
+    pub(crate) fn table() -> &'static [u64] {
+        &TABLE.0
+    }
+
+    #[inline(always)]
+    fn run(self, entry: usize, frame: &mut Frame) {
+        type Entry = unsafe extern "sysv64" fn(*mut Frame, *const Table);
+        let address = (self.start as *const u8).wrapping_add(entry);
+        // SAFETY: see the top of this file. Every `entry` comes from `self.offsets`.
+        unsafe { core::mem::transmute::<*const u8, Entry>(address)(frame, &TABLE) }
+    }
+
+    /// Runs a kernel that takes its arguments from IN0 onwards and leaves its result in OUT.
+    #[inline(always)]
+    fn compute<const N: usize>(self, entry: usize, arguments: [&[u8]; N]) -> [u8; 32] {
+        let mut frame = Frame::new();
+        for (slot, argument) in [IN0, IN1, IN2].into_iter().zip(arguments) {
+            frame.put(slot, argument);
+        }
+        self.run(entry, &mut frame);
+        // SAFETY: the kernel has written its result.
+        unsafe { frame.take(OUT) }
+    }
+
+    pub(crate) fn x25519(self, scalar: &[u8; 32], u: &[u8; 32]) -> [u8; 32] {
+        self.compute(self.offsets.x25519, [scalar, u])
+    }
+
+    pub(crate) fn x25519_base(self, scalar: &[u8; 32]) -> [u8; 32] {
+        self.compute(self.offsets.x25519_base, [scalar])
+    }
+
+    pub(crate) fn ed25519_base(self, scalar: &[u8; 32]) -> [u8; 32] {
+        self.compute(self.offsets.ed25519_base, [scalar])
+    }
+
+    pub(crate) fn scalar_reduce(self, wide: &[u8; 64]) -> [u8; 32] {
+        self.compute(self.offsets.scalar_reduce, [&wide[..32], &wide[32..]])
+    }
+
+    pub(crate) fn scalar_muladd(self, a: &[u8; 32], b: &[u8; 32], c: &[u8; 32]) -> [u8; 32] {
+        self.compute(self.offsets.scalar_muladd, [a, b, c])
+    }
+
+    pub(crate) fn invert(self, x: &[u8; 32]) -> [u8; 32] {
+        self.compute(self.offsets.invert, [x])
+    }
+
+    pub(crate) fn decode_vartime(self, encoding: &[u8; 32]) -> Option<([u8; 32], [u8; 32])> {
+        let mut frame = Frame::new();
+        frame.put(IN0, encoding);
+        frame.put(IN1, encoding);
+        self.run(self.offsets.decode_vartime, &mut frame);
+        // SAFETY: the kernel has written its results.
+        unsafe {
+            frame
+                .flag(POINT0_OK)
+                .then(|| (frame.take(POINT0_X), frame.take(POINT0_Y)))
+        }
+    }
+
+    pub(crate) fn verify_vartime(
+        self,
+        a: &[u8; 32],
+        r: &[u8; 32],
+        s: &[u8; 32],
+        k: &[u8; 32],
+        hint: &Hint,
+        cofactored: bool,
+    ) -> Verdict {
+        let mut frame = Frame::new();
+        frame.put(IN0, a);
+        frame.put(IN1, r);
+        frame.put(SIG_S, s);
+        frame.put(SIG_K, k);
+        frame.put(HINT_U, &hint.u);
+        frame.put(HINT_V, &hint.v);
+        frame.0[HINT_NEGATIVE].write(hint.v_is_negative.into());
+        frame.0[COFACTORED].write(cofactored.into());
+        self.run(self.offsets.verify_vartime, &mut frame);
+        // SAFETY: the kernel has written its results.
+        match unsafe {
+            [
+                frame.flag(POINT0_OK),
+                frame.flag(POINT1_OK),
+                frame.flag(OUT),
+            ]
+        } {
+            [false, _, _] => Verdict::BadKey,
+            [_, false, _] => Verdict::BadR,
+            [_, _, false] => Verdict::Fails,
+            [_, _, true] => Verdict::Holds,
+        }
+    }
+}

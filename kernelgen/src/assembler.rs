@@ -1,0 +1,100 @@
+//! Assembly text in blocks, and its bytes as the GNU assembler makes them.
+
+use anyhow::{Context, Result, ensure};
+use object::{Object, ObjectSection, ObjectSymbol};
+use std::collections::HashMap;
+use std::fmt::Write;
+use std::process::Command;
+
+pub enum Line {
+    /// Starts a routine, and names its address.
+    Routine(&'static str),
+    /// Starts a block, and says what it does.
+    Block(String),
+    Label(String),
+    /// An instruction, or a directive that makes bytes.
+    Instruction(String),
+}
+
+/// Appends instructions to a `Vec<Line>`. Each is a format string.
+macro_rules! emit {
+    ($code:expr, $($instruction:literal),+ $(,)?) => {{
+        $($code.push($crate::assembler::Line::Instruction(format!($instruction)));)+
+    }};
+}
+pub(crate) use emit;
+
+/// Lines of assembly, each with the bytes that it became.
+pub struct Assembled {
+    pub lines: Vec<(Line, Vec<u8>)>,
+}
+
+impl Assembled {
+    pub fn bytes(&self) -> Vec<u8> {
+        self.lines
+            .iter()
+            .flat_map(|(_, bytes)| bytes)
+            .copied()
+            .collect()
+    }
+
+    pub fn offset_of(&self, routine: &str) -> usize {
+        self.lines
+            .iter()
+            .take_while(|(line, _)| !matches!(line, Line::Routine(name) if *name == routine))
+            .map(|(_, bytes)| bytes.len())
+            .sum()
+    }
+}
+
+pub fn assemble(lines: Vec<Line>) -> Result<Assembled> {
+    let mut source = String::from(".intel_syntax noprefix\n");
+    for (number, line) in lines.iter().enumerate() {
+        writeln!(source, "line_{number}:")?;
+        match line {
+            Line::Routine(name) => writeln!(source, "{name}:")?,
+            Line::Label(name) => writeln!(source, "{name}:")?,
+            Line::Instruction(text) => writeln!(source, "{text}")?,
+            Line::Block(_) => {}
+        }
+    }
+    writeln!(source, "line_{}:", lines.len())?;
+
+    let elf = run_assembler(&source)?;
+    let elf = object::File::parse(&*elf)?;
+    let text = elf
+        .section_by_name(".text")
+        .context("the assembler made no code")?;
+    ensure!(
+        text.relocations().next().is_none(),
+        "the code needs a relocation"
+    );
+    let bytes = text.data()?;
+    let starts: HashMap<&str, usize> = elf
+        .symbols()
+        .filter_map(|symbol| Some((symbol.name().ok()?, symbol.address() as usize)))
+        .collect();
+    let start = |number: usize| starts[format!("line_{number}").as_str()];
+    let lines = lines.into_iter().enumerate();
+    Ok(Assembled {
+        lines: lines
+            .map(|(i, line)| (line, bytes[start(i)..start(i + 1)].to_vec()))
+            .collect(),
+    })
+}
+
+fn run_assembler(source: &str) -> Result<Vec<u8>> {
+    let folder = tempfile::tempdir()?;
+    std::fs::write(folder.path().join("code.s"), source)?;
+    let output = Command::new("as")
+        .args(["--64", "--fatal-warnings", "code.s", "-o", "code.o"])
+        .current_dir(&folder)
+        .output()
+        .context("cannot run `as`: install GNU binutils for x86-64")?;
+    ensure!(
+        output.status.success(),
+        "{}",
+        String::from_utf8_lossy(&output.stderr)
+    );
+    Ok(std::fs::read(folder.path().join("code.o"))?)
+}

@@ -1,0 +1,5 @@
+//! Level 1: arithmetic mod p and mod L.
+
+pub mod inversion;
+pub mod reduction;
+pub mod x86_64;

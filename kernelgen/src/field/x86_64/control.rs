@@ -1,0 +1,89 @@
+//! Entry points, calls, loops and conditions.
+
+use super::{Backend, Code, Register, load, store, word};
+use crate::assembler::{Line, emit};
+use crate::frame::SAVED;
+use crate::program::{Program, Step};
+
+/// The registers that we use and the System V ABI makes us restore.
+const CALLEE_SAVED: [Register; 5] = ["rbx", "r12", "r13", "r14", "r15"];
+
+/// The others that we use.
+const CLEARED: [Register; 7] = ["ecx", "edx", "r8d", "r9d", "r10d", "r11d", "eax"];
+
+pub fn blob(backend: Backend, entries: &[(&'static str, Program)]) -> Code {
+    let mut code = Code::new();
+    let mut callees = Vec::new();
+    for (name, program) in entries {
+        program.collect_callees(&mut callees);
+        begin(&mut code, name);
+        enter(&mut code);
+        lower(&mut code, backend, program);
+        leave(&mut code);
+        end(&mut code);
+    }
+    for routine in callees {
+        begin(&mut code, routine.name);
+        lower(&mut code, backend, &routine.program());
+        end(&mut code);
+    }
+    code
+}
+
+fn begin(code: &mut Code, name: &'static str) {
+    code.push(Line::Routine(name));
+}
+
+/// INT3 also stops straight-line speculation past the return.
+fn end(code: &mut Code) {
+    code.push(Line::Block("Return".into()));
+    emit!(code, "ret");
+    code.push(Line::Block("Padding".into()));
+    emit!(code, "int3", ".p2align 5, 0xcc");
+}
+
+fn enter(code: &mut Code) {
+    code.push(Line::Block("Enter".into()));
+    emit!(code, "endbr64");
+    store(code, SAVED, &CALLEE_SAVED);
+}
+
+fn leave(code: &mut Code) {
+    code.push(Line::Block("Leave".into()));
+    load(code, &CALLEE_SAVED, SAVED);
+    for register in CLEARED {
+        emit!(code, "xor {register}, {register}");
+    }
+    store(code, SAVED, &["rax"; CALLEE_SAVED.len()]);
+}
+
+fn lower(code: &mut Code, backend: Backend, program: &Program) {
+    for step in &program.steps {
+        let label = format!("label_{}", code.len());
+        match step {
+            Step::Do(operation) => {
+                code.push(Line::Block(operation.to_string()));
+                backend.lower(code, operation);
+            }
+            Step::Call(routine) => {
+                let name = routine.name;
+                code.push(Line::Block(format!("Call {name}")));
+                emit!(code, "call {name}");
+            }
+            Step::Repeat(counter, body) => {
+                code.push(Line::Label(label.clone()));
+                lower(code, backend, body);
+                code.push(Line::Block(format!("Repeat {counter}")));
+                let counter = word(*counter);
+                emit!(code, "sub {counter}, 1", "jnz {label}");
+            }
+            Step::WhenVartime(flag, body) => {
+                code.push(Line::Block(format!("When {flag}")));
+                let flag = word(*flag);
+                emit!(code, "cmp {flag}, 0", "jz {label}");
+                lower(code, backend, body);
+                code.push(Line::Label(label));
+            }
+        }
+    }
+}

@@ -1,0 +1,89 @@
+//! The frame: the one array of 64-bit words that holds a kernel's arguments, results and scratch.
+
+use std::fmt;
+
+/// A place in the frame. The operation that uses it says how many words it spans.
+#[derive(Clone, Copy, Debug)]
+pub struct Slot {
+    pub name: &'static str,
+    start: usize,
+    offset: usize,
+}
+
+impl Slot {
+    /// The place `words` further on.
+    pub const fn at(self, words: usize) -> Self {
+        Self {
+            offset: self.offset + words,
+            ..self
+        }
+    }
+
+    pub const fn index(self) -> usize {
+        self.start + self.offset
+    }
+}
+
+impl fmt::Display for Slot {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.offset {
+            0 => write!(f, "{}", self.name),
+            offset => write!(f, "({}+{offset})", self.name),
+        }
+    }
+}
+
+/// Lays out `NAME: words` one after the other, then gives second names with `NAME = OTHER`.
+macro_rules! slots {
+    ($($name:ident: $words:expr),+; $($alias:ident = $target:ident),+) => {
+        slots!(@from 0; $($name: $words,)+);
+        $(pub const $alias: Slot = Slot { name: stringify!($alias), ..$target };)+
+        pub const ALL: &[Slot] = &[$($name,)+ $($alias,)+];
+    };
+    (@from $start:expr; $name:ident: $words:expr, $($rest:tt)*) => {
+        pub const $name: Slot = Slot { name: stringify!($name), start: $start, offset: 0 };
+        slots!(@from $name.start + $words; $($rest)*);
+    };
+    (@from $start:expr;) => {};
+}
+
+slots! {
+    // Loop counters: the only words on which a secret kernel's branches and addresses may depend.
+    OUTER: 1, INNER: 1,
+    // The caller's registers.
+    SAVED: 14,
+    OUT: 4,
+    // A secret kernel clears everything from here to the end of its scratch.
+    IN0: 4, IN1: 4, IN2: 4,
+    ZERO: 5, BORROW: 1, FLAG: 1, DIGIT: 1,
+    REDUCED: 4, MODULUS: 4, FACTOR: 4, WIDE: 8, QUOTIENT: 8,
+    SCALAR_SCRATCH_END: 0,
+
+    // Inversion.
+    DIV_F: 5, DIV_G: 5, INVERSE: 5, DIV_B: 5, NEXT_F: 5, NEXT_G: 5, DIV_BIAS: 5,
+    DELTA: 1, PACKED_F: 1, PACKED_G: 1, LOW_F: 1, LOW_G: 1, CHUNK: 4, MATRIX: 4,
+
+    // The accumulator in completed and in extended coordinates, and the entry to add to it.
+    PE: 4, PF: 4, PG: 4, PH: 4, PX: 4, PY: 4, PZ: 4, PT: 4,
+    ENTRY_P: 4, ENTRY_M: 4, ENTRY_D: 4, ENTRY_W: 4,
+    TA: 4, TB: 4, TC: 4, TD: 4,
+    MAGNITUDE: 1, NEGATIVE: 1,
+    POINT_SCRATCH_END: 0,
+
+    // Decoding, of one point and of a pair.
+    ENCODING: 4, DEC_X: 4, DEC_Y: 4, DEC_U: 4, DEC_V: 4, DEC_UV: 4, DEC_OK: 1, ONE: 4,
+    BASE0: 4, BASE1: 4, POWER0: 4, POWER1: 4, TIMES0: 4, TIMES1: 4,
+    POINT0_X: 4, POINT0_Y: 4, POINT1_X: 4, POINT1_Y: 4, POINT0_OK: 1, POINT1_OK: 1,
+
+    // Verification.
+    SIG_S: 4, SIG_K: 4, HINT_U: 4, HINT_V: 4, HINT_NEGATIVE: 1, COFACTORED: 1,
+    BAD_HINT: 1, STARTED: 1, W_HIGH: 4, W_LOW: 4,
+    MULTIPLES_A: 128, MULTIPLES_R: 128,
+    FRAME_END: 0;
+
+    // The ladder has no use for Edwards points.
+    X1 = IN1, X2 = PX, Z2 = PY, X3 = PZ, Z3 = PT,
+    AA = PE, BB = PF, DA = PG, CB = PH, SWAP = NEGATIVE, LAST_BIT = MAGNITUDE
+}
+
+pub const FRAME_WORDS: usize = FRAME_END.index();

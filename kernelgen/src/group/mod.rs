@@ -1,0 +1,8 @@
+//! Level 2: point formulas, each a list of field operations.
+//!
+//! Within a formula, neighbouring multiplications are independent where they can be, so that an
+//! out-of-order core overlaps them.
+
+pub mod decoding;
+pub mod edwards;
+pub mod montgomery;

@@ -1,0 +1,65 @@
+//! Runs any slot program on this CPU, for the tests and benchmarks of single routines.
+#![allow(unsafe_code)]
+
+use crate::curve::words;
+use crate::field::x86_64::{ADX, Backend};
+use crate::frame::{FRAME_WORDS, Slot};
+use crate::program::Program;
+use crate::table;
+use anyhow::{Result, ensure};
+use memmap2::{Mmap, MmapMut};
+use num_bigint::BigUint;
+use std::sync::LazyLock;
+
+static TABLE: LazyLock<Vec<u64>> =
+    LazyLock::new(|| table::elements().iter().flat_map(words::<4>).collect());
+
+#[repr(C, align(64))]
+#[derive(Clone)]
+pub struct Frame(pub [u64; FRAME_WORDS]);
+
+impl Frame {
+    pub fn get(&self, slot: Slot, words: usize) -> BigUint {
+        let words = self.0[slot.index()..][..words].iter().rev();
+        words.fold(BigUint::ZERO, |high, &word| (high << 64) + word)
+    }
+
+    pub fn set(&mut self, slot: Slot, words: usize, value: &BigUint) {
+        let mut digits = value.iter_u64_digits();
+        self.0[slot.index()..][..words].fill_with(|| digits.next().unwrap_or(0));
+    }
+}
+
+/// A program, assembled and mapped.
+pub struct Probe(Mmap);
+
+impl Probe {
+    pub fn is_supported(backend: Backend) -> bool {
+        backend.name != ADX.name
+            || (is_x86_feature_detected!("bmi2") && is_x86_feature_detected!("adx"))
+    }
+
+    pub fn new(backend: Backend, build: impl FnOnce(&mut Program)) -> Result<Self> {
+        ensure!(
+            Self::is_supported(backend),
+            "this CPU cannot run {}",
+            backend.name
+        );
+        let bytes = backend
+            .assemble(&[("probe", Program::from_fn(build))])?
+            .bytes();
+        let mut memory = MmapMut::map_anon(bytes.len())?;
+        memory.copy_from_slice(&bytes);
+        Ok(Self(memory.make_exec()?))
+    }
+
+    /// # Safety
+    ///
+    /// The program's slots must lie in the frame, and the indices of its lookups in their tables.
+    pub unsafe fn run(&self, frame: &mut Frame) {
+        type Entry = unsafe extern "sysv64" fn(*mut Frame, *const u64);
+        // SAFETY: the mapping starts with an entry point that this CPU supports, and the caller
+        // answers for the addresses that it uses.
+        unsafe { std::mem::transmute::<*const u8, Entry>(self.0.as_ptr())(frame, TABLE.as_ptr()) }
+    }
+}
