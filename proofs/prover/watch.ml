@@ -24,6 +24,21 @@ let on_timer _ =
   set_timer(max left 1);
   if left <= 0 then raise Out_of_time;;
 
+(* The Groebner basis procedure ignores `verbose`, so drop its lines from the output. *)
+let () =
+  let output,flush = Format.get_formatter_output_functions() in
+  let is_chatter text =
+    String.ends_with ~suffix:"critical pairs" text ||
+    exists (fun prefix -> String.starts_with ~prefix text)
+      ["Translating certificate"; "Generating HOL version"] in
+  let dropping = ref false in
+  Format.set_formatter_output_functions
+    (fun text start length ->
+      if is_chatter text then dropping := true
+      else if !dropping && text = "\n" then dropping := false
+      else output text start length)
+    flush;;
+
 let watch_position() = !watched_file ^ ":" ^ string_of_int(!watched_line);;
 
 let watch_line line =
