@@ -74,7 +74,9 @@ let BASE_MULTIPLE_1 =
     REWRITE_TAC[px; py; GSYM BASE_LOG; base_point] THEN MODP_DECIDE_TAC[]);;
 
 let BASE_MULTIPLE_SUM_RULE =
-  let lemma = REWRITE_RULE[GSYM INT_ADD_RDISTRIB; INT_OF_NUM_ADD; GSYM base_multiple]
+  let logs = prove(`&m * b + &n * b = &(m + n) * b`,
+    REWRITE_TAC[GSYM INT_OF_NUM_ADD; INT_ADD_RDISTRIB]) in
+  let lemma = REWRITE_RULE[logs; GSYM base_multiple]
    (SPECL [`&n1 * base_log`; `&n2 * base_log`; `&p1`; `&m1`; `&d1`; `&p2`; `&m2`; `&d2`;
            `&p`; `&m`; `&d`] AFFINE_ADDEND_SUM) in
   let variables = map (fun name -> mk_var(name,`:num`))
@@ -89,19 +91,32 @@ let BASE_MULTIPLE_SUM_RULE =
     let instance = INST (zip (first @ second @ map mk_numeral sum) variables) lemma in
     CONV_RULE(LAND_CONV NUM_ADD_CONV) (EVALUATE_ANTECEDENTS(MP instance (CONJ th1 th2)));;
 
-(* Proves `base_multiple n (p,m,d)` for n > 0, with p, m and d reduced. Results are kept, and each
-   j 2^i is one sum away from smaller ones, so a table costs one sum per entry. *)
+(* Proves `base_multiple n (p,m,d)` for n > 0, with p, m and d reduced. Results are kept, and n is
+   split at its lowest digit in base 32, or else in base 2, so a table costs one sum per entry. *)
 let BASE_MULTIPLE_RULE =
   let known = Hashtbl.create 2048 in
   Hashtbl.add known "1" BASE_MULTIPLE_1;
-  let rec lowest_bit n =
-    if mod_num n num_2 =/ num_1 then num_1 else num_2 */ lowest_bit(quo_num n num_2) in
+  let rec lowest_digit base n =
+    if mod_num n base >/ num_0 then mod_num n base else base */ lowest_digit base (quo_num n base) in
   let rec multiple n =
     match Hashtbl.find_opt known (string_of_num n) with
       Some th -> th
     | None ->
-        let part = if lowest_bit n =/ n then quo_num n num_2 else lowest_bit n in
+        let part =
+          find (fun part -> part </ n)
+            [lowest_digit (num 32) n; lowest_digit num_2 n; quo_num n num_2] in
         let th = BASE_MULTIPLE_SUM_RULE (multiple(n -/ part)) (multiple part) in
         Hashtbl.add known (string_of_num n) th;
         th in
   multiple;;
+
+let BASE_MULTIPLE_AFFINE = prove
+ (`base_multiple n (p,m,d)
+   ==> point_mul n base_point = ((&p - &m) rem &p25519,(&p + &m) rem &p25519)`,
+  REWRITE_TAC[base_multiple; addend; BASE_LOG; POINT_MUL; INT_MUL_RID; GSYM REM_EQ_MODP] THEN
+  SIMP_TAC[POINT_COORDINATES; INT_REM_LT; COORDINATE_BOUNDS]);;
+
+(* Evaluates `point_mul n base_point` for a numeral n > 0. *)
+let BASE_MUL_CONV tm =
+  let th = MATCH_MP BASE_MULTIPLE_AFFINE (BASE_MULTIPLE_RULE(dest_numeral(lhand tm))) in
+  CONV_RULE(RAND_CONV(BINOP_CONV(REM_P25519_CONV[]))) th;;

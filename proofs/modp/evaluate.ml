@@ -66,13 +66,19 @@ let MODP_POW_RULE =
     else let half = power x (quo_num e num_2) in finish double (MODP_MUL_RULE half half) in
   power;;
 
-(* Proves `tm === &r`. Atoms take their values from the known theorems `atom === &n`. *)
+(* Proves `tm === &r`. Atoms take their values from the known theorems `atom === &n`, to which
+   each result is added. *)
 let MODP_EVALUATE =
   let negate = MODP_RULE `&0 - x === r ==> --x === r`
   and reduce = prove(`x === r ==> x rem &p25519 === r`,REWRITE_TAC[MODP_REM])
   and zero = SPEC `&0:int` MODP_REFL in
   fun known ->
+    let known = ref known in
     let rec evaluate tm =
+      match filter (fun th -> lhand(concl th) = tm) (!known) with
+        th::_ -> th
+      | [] -> let th = compute tm in known := th::(!known); th
+    and compute tm =
       match tm with
         Comb(Comb(Const("int_add",_),x),y) -> MODP_ADD_RULE (evaluate x) (evaluate y)
       | Comb(Comb(Const("int_sub",_),x),y) -> MODP_SUB_RULE (evaluate x) (evaluate y)
@@ -81,7 +87,7 @@ let MODP_EVALUATE =
       | Comb(Const("int_neg",_),x) -> MATCH_MP negate (MODP_SUB_RULE zero (evaluate x))
       | Comb(Comb(Const("rem",_),x),_) -> MATCH_MP reduce (evaluate x)
       | Comb(Const("int_of_num",_),n) when is_numeral n -> SPEC tm MODP_REFL
-      | _ -> find (fun th -> lhand(concl th) = tm) known in
+      | _ -> failwith("MODP_EVALUATE: no value for " ^ string_of_term tm) in
     evaluate;;
 
 (* Decides a closed congruence. *)
@@ -105,6 +111,8 @@ let REM_P25519_CONV =
   let lemma = prove
    (`x === &r ==> r < p25519 ==> x rem &p25519 = &r`,
     SIMP_TAC[GSYM REM_EQ_MODP; INT_OF_NUM_REM; MOD_LT]) in
-  fun known tm ->
-    let th = MATCH_MP lemma (MODP_EVALUATE known (lhand tm)) in
-    MP th (EQT_ELIM((RAND_CONV(K P25519_VALUE) THENC NUM_LT_CONV) (lhand(concl th))));;
+  fun known ->
+    let evaluate = MODP_EVALUATE known in
+    fun tm ->
+      let th = MATCH_MP lemma (evaluate(fst(dest_binary "rem" tm))) in
+      MP th (EQT_ELIM((RAND_CONV(K P25519_VALUE) THENC NUM_LT_CONV) (lhand(concl th))));;

@@ -29,6 +29,6 @@ let HALF_SIZE_EQUATION = prove
   DISCH_THEN(fun th ->
     GEN_REWRITE_TAC RAND_CONV [GSYM(MATCH_MP INT_CONG_MUL_LCANCEL_EQ th)]) THEN
   SUBGOAL_THEN `(s * base_log == v * &S * base_log) (mod (&8 * &l25519))` MP_TAC THENL
-   [MP_TAC BASE_ORDER THEN UNDISCH_TAC `(s == v * &S) (mod &l25519)`;
-    UNDISCH_TAC `(u == v * &k) (mod (&8 * &l25519))`] THEN
-  SPEC_TAC(`&8 * &l25519`,`n:int`) THEN INTEGER_TAC);;
+   [ASM_REWRITE_TAC[GSYM POINT_EQ; INT_MUL_ASSOC; BASE_MULTIPLES_EQ];
+    UNDISCH_TAC `(u == v * &k) (mod (&8 * &l25519))` THEN
+    SPEC_TAC(`&8 * &l25519`,`n:int`) THEN INTEGER_TAC]);;
