@@ -49,12 +49,13 @@ impl BitField {
     }
 }
 
-/// Four words at `origin + stride·index`, where `index` is a word of the frame.
+/// Four words at `origin + stride·index`, where `index` is a word of the frame, at most `last`.
 #[derive(Clone, Copy, Debug)]
 pub struct Indexed {
     pub origin: usize,
     pub stride: usize,
     pub index: Slot,
+    pub last: usize,
 }
 
 /// How many divsteps fit in one word beside their matrix.
@@ -171,9 +172,10 @@ impl fmt::Display for Operation {
                     origin,
                     stride,
                     index,
+                    last,
                 },
             ) => {
-                write!(f, "Fetch {d} {origin} {stride} {index}")
+                write!(f, "Fetch {d} {origin} {stride} {index} {last}")
             }
             FetchTableVartime(
                 d,
@@ -181,9 +183,10 @@ impl fmt::Display for Operation {
                     origin,
                     stride,
                     index,
+                    last,
                 },
             ) => {
-                write!(f, "FetchTable table {d} {origin} {stride} {index}")
+                write!(f, "FetchTable table {d} {origin} {stride} {index} {last}")
             }
         }
     }

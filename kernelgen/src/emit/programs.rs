@@ -17,7 +17,11 @@ pub fn listing() -> String {
     }
     .collect_callees(&mut routines);
     for routine in routines {
-        text += &format!("\n{} =\n  {}\n", routine.name, term(&routine.program(), 1));
+        text += &format!(
+            "\n{}_program =\n  {}\n",
+            routine.name,
+            term(&routine.program(), 1)
+        );
     }
     text
 }
@@ -30,7 +34,7 @@ fn term(program: &Program, depth: usize) -> String {
         .iter()
         .map(|step| match step {
             Step::Do(operation) => operation.to_string(),
-            Step::Call(routine) => format!("Call {}", routine.name),
+            Step::Call(routine) => format!("Call {}_program", routine.name),
             Step::Repeat(counter, body) => format!("Repeat {counter} {}", nested(body)),
             Step::WhenVartime(flag, body) => format!("When {flag} {}", nested(body)),
         })

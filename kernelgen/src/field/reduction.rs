@@ -42,7 +42,7 @@ pub fn flag_reduced_zero(program: &mut Program) {
 pub const REDUCE_MOD_L: Routine = routine!(reduce_mod_l);
 fn reduce_mod_l(program: &mut Program) {
     program.run([
-        Clear(ZERO, 5),
+        Clear(ZERO, 4),
         // Below 2^508, so that the quotient fits in four words.
         Constant(FACTOR, two_to(256) % l()),
         MulAdd(WIDE, WIDE.at(4), FACTOR, WIDE),

@@ -107,7 +107,7 @@ fn choose_root(program: &mut Program) {
         Bits(FLAG, ENCODING.at(3), BitField::new(63, 1)),
         AddWords(FLAG, FLAG, REDUCED),
         Bits(FLAG, FLAG, BitField::new(0, 1)),
-        Clear(ZERO, 5),
+        Clear(ZERO, 4),
         Sub(negated, ZERO, REDUCED),
         Select(REDUCED, FLAG, negated, REDUCED),
     ]);

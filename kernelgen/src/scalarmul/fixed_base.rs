@@ -20,7 +20,7 @@ fn multiply_base(program: &mut Program) {
         program,
         &Point::base().times(&digit_bias(WINDOW_BITS, ROWS as u32)),
     );
-    program.run([Clear(ZERO, 5), TakeTop(DIGIT, IN0, 1)]);
+    program.run([Clear(ZERO, 4), TakeTop(DIGIT, IN0, 1)]);
     program.repeat(OUTER, ROWS as u64, |window| {
         window.run([
             TakeTop(DIGIT, IN0, WINDOW_BITS),

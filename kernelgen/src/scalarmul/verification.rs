@@ -76,7 +76,7 @@ fn check_hint(program: &mut Program) {
 /// MULTIPLES_A = those of A if v is negative and of -A otherwise. MULTIPLES_R = those of -R.
 fn make_tables(program: &mut Program) {
     program.run([
-        Clear(ZERO, 5),
+        Clear(ZERO, 4),
         Sub(PE, ZERO, POINT0_X),
         Select(PE, HINT_NEGATIVE, POINT0_X, PE),
         Copy(PH, POINT0_Y),
@@ -107,7 +107,7 @@ fn make_multiples(program: &mut Program) {
 /// Adds to u, |v| and w = |v|·S mod L what their signed digits will take away. W_HIGH and W_LOW
 /// each get one half of w in their top two words.
 fn bias_scalars(program: &mut Program) {
-    program.run([Clear(ZERO, 5), MulAdd(WIDE, HINT_V, SIG_S, ZERO)]);
+    program.run([Clear(ZERO, 4), MulAdd(WIDE, HINT_V, SIG_S, ZERO)]);
     program.call(REDUCE_MOD_L);
     program.run([
         Constant(TA, two_to(256) - digit_bias(8, 32)),
@@ -124,7 +124,7 @@ fn bias_scalars(program: &mut Program) {
 /// Accumulator = the sum of the three multiples, by Straus's method.
 fn sum_multiples(program: &mut Program) {
     set_accumulator(program, &Point::identity());
-    program.run([Clear(ZERO, 5), SetWord(STARTED, 0)]);
+    program.run([Clear(ZERO, 4), SetWord(STARTED, 0)]);
     program.repeat(OUTER, 32, |high| high.call(routine!(variable_window)));
     program.run([SetWord(STARTED, 1)]);
     program.repeat(OUTER, 16, |low| {
@@ -148,7 +148,7 @@ fn variable_window(program: &mut Program) {
                 let origin = multiples.index() - MULTIPLE_WORDS + 4 * i;
                 program.run([FetchVartime(
                     coordinate,
-                    by_magnitude(origin, MULTIPLE_WORDS),
+                    by_magnitude(origin, MULTIPLE_WORDS, MULTIPLES),
                 )]);
             }
             program.call(ADD_SIGNED);
@@ -166,7 +166,7 @@ fn static_window(program: &mut Program) {
                 let origin = first_entry * ENTRY_WORDS + 4 * i;
                 program.run([FetchTableVartime(
                     coordinate,
-                    by_magnitude(origin, ENTRY_WORDS),
+                    by_magnitude(origin, ENTRY_WORDS, BYTE_MULTIPLES),
                 )]);
             }
             program.call(ADD_SIGNED_AFFINE);
@@ -181,11 +181,12 @@ fn take_digit(program: &mut Program, scalar: Slot, bits: u32) {
     ]);
 }
 
-fn by_magnitude(origin: usize, stride: usize) -> Indexed {
+fn by_magnitude(origin: usize, stride: usize, last: usize) -> Indexed {
     Indexed {
         origin,
         stride,
         index: MAGNITUDE,
+        last,
     }
 }
 
