@@ -39,7 +39,7 @@ pub enum Error {
     BadSignature,
     /// A context has more than 255 bytes.
     ContextTooLong,
-    /// Ed25519ctx was given an empty context.
+    /// An Ed25519ctx context, or the namespace of an OpenSSH signature, is empty.
     EmptyContext,
     /// The message changed between the two passes of signing.
     MessageChanged,
@@ -70,7 +70,7 @@ impl fmt::Display for Error {
             Self::SOutOfRange => "the signature's S is not below the group order",
             Self::BadSignature => "the signature does not match this message and key",
             Self::ContextTooLong => "the context is longer than 255 bytes",
-            Self::EmptyContext => "Ed25519ctx needs a context of at least one byte",
+            Self::EmptyContext => "the context or namespace is empty",
             Self::MessageChanged => "the message changed while it was being signed",
             Self::UnknownRules => "unknown rules: choose strict, rfc8032, openssl or zip215",
             Self::UnknownBackend => "unknown back end",

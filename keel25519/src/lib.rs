@@ -20,6 +20,8 @@
 //! | `getrandom` | yes | `generate()` |
 //! | `alloc` | yes | batches and `PreparedKey` |
 //! | `std` | yes | signing and verifying from a reader |
+//! | `keys` | no | the `keys` module: PKCS#8, SPKI, OpenSSH, JWK, hex and base64 |
+//! | `encrypted-keys` | no | key files with a password |
 //! | `serde` | no | `Serialize` and `Deserialize`, in the layouts of the dalek crates |
 //! | `signature` | no | RustCrypto's `Signer`, `Verifier` and `Keypair` |
 
@@ -35,6 +37,8 @@ mod backend;
 mod bytes;
 pub mod ed25519;
 mod error;
+#[cfg(feature = "keys")]
+pub mod keys;
 mod random;
 #[cfg(feature = "serde")]
 mod serde_impls;

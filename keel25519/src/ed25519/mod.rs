@@ -33,6 +33,8 @@ pub use batch::{verify_batch, verify_batch_parsed};
 pub use domain::prehash;
 #[cfg(feature = "alloc")]
 pub use prepared::PreparedKey;
+#[cfg(feature = "keys")]
+pub(crate) use reader::for_each_piece;
 #[cfg(feature = "std")]
 pub use reader::{ReaderError, prehash_reader};
 pub use rules::Rules;

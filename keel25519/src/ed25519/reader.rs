@@ -125,7 +125,10 @@ impl Write for StreamVerifier {
 }
 
 #[inline(never)] // One buffer on the stack, however many passes there are.
-fn for_each_piece(reader: &mut dyn Read, consume: &mut dyn FnMut(&[u8])) -> io::Result<()> {
+pub(crate) fn for_each_piece(
+    reader: &mut dyn Read,
+    consume: &mut dyn FnMut(&[u8]),
+) -> io::Result<()> {
     let mut buffer = [0; BUFFER_BYTES];
     loop {
         match reader.read(&mut buffer) {
