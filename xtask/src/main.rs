@@ -1,5 +1,6 @@
 //! Development commands: `cargo xtask --help`.
 
+mod bench;
 mod generate;
 mod lint;
 mod prove;
@@ -10,6 +11,8 @@ use clap::Parser;
 #[derive(Parser)]
 #[command(bin_name = "cargo xtask")]
 enum Task {
+    /// Time the library against its peers
+    Bench(bench::Options),
     /// Write the kernels, their table and their slot programs
     Gen,
     /// Run rustfmt and clippy, with warnings denied
@@ -20,6 +23,7 @@ enum Task {
 
 fn main() -> anyhow::Result<()> {
     match Task::parse() {
+        Task::Bench(options) => bench::run(&options),
         Task::Gen => generate::run(),
         Task::Lint => lint::run(),
         Task::Prove(args) => prove::run(&args),

@@ -1,0 +1,112 @@
+//! The results as Markdown, for the terminal and for the docs.
+
+use crate::measure::{CALLS, Ratio, Samples};
+use anyhow::{Context, Result};
+use keel25519_bench::peers::{Library, REFERENCE};
+use keel25519_bench::workload::Operation;
+use std::{fs, iter, path::Path};
+
+pub struct Results {
+    pub cpu: String,
+    pub rounds: usize,
+    pub libraries: Vec<Library>,
+    /// For each operation, the samples of each library.
+    pub columns: Vec<(Operation, Vec<Samples>)>,
+}
+
+impl Results {
+    fn reference(&self) -> usize {
+        let mut libraries = self.libraries.iter();
+        libraries
+            .position(|library| library.name == REFERENCE)
+            .expect("the reference always runs")
+    }
+
+    pub fn ratio(&self, column: &[Samples], library: usize) -> Ratio {
+        column[library].over(&column[self.reference()])
+    }
+
+    pub fn markdown(&self) -> String {
+        let row = |title: &str, cell: &dyn Fn(&(Operation, Vec<Samples>)) -> String| {
+            iter::once(title.to_owned())
+                .chain(self.columns.iter().map(cell))
+                .collect()
+        };
+        let mut rows = vec![row("Time over AWS-LC's", &|(operation, _)| {
+            operation.title().into()
+        })];
+        for (index, library) in self.libraries.iter().enumerate() {
+            rows.push(row(&library.title, &|(_, column)| {
+                if index == self.reference() {
+                    return format!("1 = {:.1} µs", column[index].nanoseconds() / 1e3);
+                }
+                let Ratio { value, spread } = self.ratio(column, index);
+                format!("{value:.3} ± {spread:.3}")
+            }));
+        }
+        format!(
+            "{}\n{}; {} rounds of {CALLS} calls.\n",
+            table(&rows),
+            self.cpu,
+            self.rounds
+        )
+    }
+
+    pub fn raw_samples(&self) -> serde_json::Value {
+        let series = self.columns.iter().flat_map(|(operation, column)| {
+            self.libraries.iter().zip(column).map(|(library, samples)| {
+                serde_json::json!({"operation": operation.title(), "library": library.title, "nanoseconds": samples.0})
+            })
+        });
+        serde_json::json!({"cpu": self.cpu, "series": series.collect::<Vec<_>>()})
+    }
+}
+
+/// A Markdown table whose columns line up. The first row is the heading.
+pub fn table(rows: &[Vec<String>]) -> String {
+    let width = |column: usize| rows.iter().map(|row| row[column].chars().count()).max();
+    let widths: Vec<usize> = (0..rows[0].len()).filter_map(width).collect();
+    let rule = widths.iter().map(|&width| "-".repeat(width)).collect();
+    let line = |row: &Vec<String>| {
+        let cells = row
+            .iter()
+            .zip(&widths)
+            .map(|(cell, &width)| format!("| {cell:width$} "));
+        cells.collect::<String>() + "|\n"
+    };
+    [&rows[0], &rule]
+        .into_iter()
+        .chain(&rows[1..])
+        .map(line)
+        .collect()
+}
+
+/// Replaces what stands between `<!-- name -->` and `<!-- /name -->`.
+pub fn rewrite_section(path: &Path, name: &str, text: &str) -> Result<()> {
+    let page =
+        fs::read_to_string(path).with_context(|| format!("cannot read {}", path.display()))?;
+    let (open, close) = (format!("<!-- {name} -->\n"), format!("<!-- /{name} -->"));
+    let missing = || format!("{} has no section marked {name}", path.display());
+    let (before, rest) = page.split_once(&open).with_context(missing)?;
+    let (_, after) = rest.split_once(&close).with_context(missing)?;
+    Ok(fs::write(
+        path,
+        [before, &open, text, &close, after].concat(),
+    )?)
+}
+
+pub fn cpu() -> String {
+    let info = fs::read_to_string("/proc/cpuinfo").unwrap_or_default();
+    let field = |name: &str| {
+        let mut fields = info.lines().filter_map(|line| line.split_once(':'));
+        fields
+            .find(|(key, _)| key.trim() == name)
+            .map(|(_, value)| value.trim())
+    };
+    match (field("model name"), field("cpu family"), field("model")) {
+        (Some(name), Some(family), Some(model)) => {
+            format!("{name} (family {family}, model {model})")
+        }
+        _ => format!("An unidentified {} CPU", std::env::consts::ARCH),
+    }
+}
