@@ -1,0 +1,10 @@
+//! The subcommands.
+
+pub mod agree;
+pub mod backends;
+pub mod demo;
+pub mod keys;
+pub mod manual;
+pub mod sign;
+pub mod speed;
+pub mod verify;

@@ -1,0 +1,49 @@
+//! Passwords, from a file or a prompt. An argument would show in the process list.
+
+use crate::{input, report};
+use anyhow::{Context, Result, ensure};
+use keel25519::keys::decode_text;
+use std::io::{self, IsTerminal};
+use std::path::Path;
+use zeroize::Zeroizing;
+
+pub type Password = Zeroizing<Vec<u8>>;
+
+/// The first line, as UTF-8. Bytes in an unknown encoding are taken as they are, as OpenSSL takes them.
+pub fn from_file(path: &Path) -> Result<Password> {
+    let content = input::read_small(path)?;
+    let text = decode_text(&content);
+    let bytes = if text.contains(char::REPLACEMENT_CHARACTER) {
+        &content
+    } else {
+        text.as_bytes()
+    };
+    let line = bytes.split(|byte| matches!(byte, b'\n' | b'\r')).next();
+    Ok(Zeroizing::new(line.unwrap_or_default().to_vec()))
+}
+
+pub fn can_prompt() -> bool {
+    io::stderr().is_terminal()
+}
+
+pub fn prompt(question: &str) -> Result<Password> {
+    let answer = rpassword::prompt_password(report::printable(question));
+    Ok(answer
+        .context("cannot read a password from the terminal")?
+        .into_bytes()
+        .into())
+}
+
+/// Asks twice, since a slip would lock the key for good.
+pub fn prompt_for_new() -> Result<Password> {
+    ensure!(
+        can_prompt(),
+        "--encrypt needs a password; give --password-file, or run on a terminal"
+    );
+    let password = prompt("New password: ")?;
+    ensure!(
+        password == prompt("The same again: ")?,
+        "the two passwords differ"
+    );
+    Ok(password)
+}
