@@ -37,6 +37,14 @@ mod backend;
 mod bytes;
 pub mod ed25519;
 mod error;
+// Without SSE2 the target is an operating-system kernel, whose vector registers are not ours to use.
+#[cfg(all(
+    target_arch = "x86_64",
+    target_feature = "sse2",
+    target_pointer_width = "64",
+    not(miri)
+))]
+mod kernels;
 #[cfg(feature = "keys")]
 pub mod keys;
 mod random;

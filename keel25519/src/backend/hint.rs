@@ -27,7 +27,7 @@ impl Hint {
         }
     }
 
-    /// The hint for k < L in which the longer of u and v has the fewest bits.
+    /// A hint for k < L. For a random k, the longer of u and v has 127.6 bits on average.
     pub(crate) fn find_vartime(k: &[u8; 32]) -> Self {
         let mut basis = Basis {
             long: Vector {

@@ -1,8 +1,28 @@
 //! The back ends, and the choice among them.
 
+#[cfg(all(
+    target_arch = "x86_64",
+    target_feature = "sse2",
+    target_pointer_width = "64",
+    not(miri)
+))]
+#[path = "x86_64.rs"]
+mod assembly;
+#[cfg(not(all(
+    target_arch = "x86_64",
+    target_feature = "sse2",
+    target_pointer_width = "64",
+    not(miri)
+)))]
+mod assembly {
+    pub(super) type Assembly = super::portable::Portable;
+    pub(super) const ENTRIES: &[super::Entry] = &[];
+}
 mod hint;
 mod operations;
 mod portable;
+#[cfg(test)]
+mod tests;
 
 pub(crate) use hint::Hint;
 pub(crate) use operations::Verdict;
@@ -14,38 +34,25 @@ use core::sync::atomic::{AtomicU8, Ordering};
 /// The group order, 2^252 + 27742317777372353535851937790883648493, lowest word first.
 pub(crate) const L: [u64; 4] = [0x5812631a5cf5d3ed, 0x14def9dea2f79cd6, 0, 1 << 60];
 
-/// The back ends of this build, fastest first. Each one's value is its index in `ALL`.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Kind {
-    Portable,
+/// A back end of this build, which this CPU may or may not run.
+struct Entry {
+    name: &'static str,
+    runs_here: fn() -> bool,
+    /// `None` for the portable code.
+    assembly: Option<assembly::Assembly>,
 }
 
-impl Kind {
-    const ALL: &[Self] = &[Self::Portable];
+/// Fastest first. A `Backend` is an index here, and the one past the end is `PORTABLE_ENTRY`.
+const ASSEMBLY: &[Entry] = assembly::ENTRIES;
+const PORTABLE_ENTRY: Entry = Entry {
+    name: "portable",
+    runs_here: || true,
+    assembly: None,
+};
 
-    fn name(self) -> &'static str {
-        match self {
-            Self::Portable => "portable",
-        }
-    }
-
-    fn named(name: &str) -> Result<Self, Error> {
-        Self::ALL
-            .iter()
-            .copied()
-            .find(|kind| kind.name() == name)
-            .ok_or(Error::UnknownBackend)
-    }
-
-    fn runs_here(self) -> bool {
-        match self {
-            Self::Portable => true,
-        }
-    }
-}
-
-/// The index of the active back end, or one out of range before the first use.
-static ACTIVE: AtomicU8 = AtomicU8::new(u8::MAX);
+/// The index of the active back end, or `UNCHOSEN` before the first use.
+static ACTIVE: AtomicU8 = AtomicU8::new(UNCHOSEN);
+const UNCHOSEN: u8 = u8::MAX;
 
 /// An implementation of the curve arithmetic that this CPU can run.
 ///
@@ -61,18 +68,18 @@ static ACTIVE: AtomicU8 = AtomicU8::new(u8::MAX);
 /// }
 /// ```
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub struct Backend(Kind);
+pub struct Backend(u8);
 
 impl Backend {
     /// Rust on fiat-crypto's arithmetic, for any CPU.
-    pub const PORTABLE: Self = Self(Kind::Portable);
+    pub const PORTABLE: Self = Self(ASSEMBLY.len() as u8);
 
     /// The back end that operations use, unless they are given one.
     #[inline]
     pub fn active() -> Self {
-        match Kind::ALL.get(usize::from(ACTIVE.load(Ordering::Relaxed))) {
-            Some(&kind) => Self(kind),
-            None => Self::choose(),
+        match ACTIVE.load(Ordering::Relaxed) {
+            UNCHOSEN => Self::choose(),
+            index => Self(index),
         }
     }
 
@@ -81,39 +88,30 @@ impl Backend {
         let fastest = Self::available().next().unwrap_or(Self::PORTABLE);
         // Another thread may have forced one meanwhile. Without compare-and-swap there is only `portable`.
         #[cfg(target_has_atomic = "8")]
-        let _ = ACTIVE.compare_exchange(
-            u8::MAX,
-            fastest.0 as u8,
-            Ordering::Relaxed,
-            Ordering::Relaxed,
-        );
+        let _ = ACTIVE.compare_exchange(UNCHOSEN, fastest.0, Ordering::Relaxed, Ordering::Relaxed);
         fastest
     }
 
     /// Makes this the active back end of the whole process.
     pub fn activate(self) {
-        ACTIVE.store(self.0 as u8, Ordering::Relaxed);
+        ACTIVE.store(self.0, Ordering::Relaxed);
     }
 
     /// The back ends that this CPU can run, fastest first.
     pub fn available() -> impl Iterator<Item = Self> {
-        Kind::ALL
-            .iter()
-            .copied()
-            .filter(|kind| kind.runs_here())
-            .map(Self)
+        Self::unchecked().filter(|backend| (backend.entry().runs_here)())
     }
 
     /// The names of all the back ends in this build, whether or not this CPU can run them.
     pub fn names() -> impl Iterator<Item = &'static str> {
-        Kind::ALL.iter().map(|kind| kind.name())
+        Self::unchecked().map(Self::name)
     }
 
     /// Finds a back end. Fails with [`Error::UnknownBackend`] or [`Error::UnsupportedBackend`].
     pub fn from_name(name: &str) -> Result<Self, Error> {
-        let kind = Kind::named(name)?;
-        kind.runs_here()
-            .then_some(Self(kind))
+        let backend = Self::unchecked_named(name)?;
+        (backend.entry().runs_here)()
+            .then_some(backend)
             .ok_or(Error::UnsupportedBackend)
     }
 
@@ -125,12 +123,28 @@ impl Backend {
     #[doc(hidden)]
     #[allow(unsafe_code)]
     pub unsafe fn from_name_unchecked(name: &str) -> Result<Self, Error> {
-        Kind::named(name).map(Self)
+        Self::unchecked_named(name)
     }
 
     /// The name, such as `x86_64-adx` or `portable`.
     pub fn name(self) -> &'static str {
-        self.0.name()
+        self.entry().name
+    }
+
+    /// Every back end. None may leave this module, or run, before its `runs_here` has said so.
+    fn unchecked() -> impl Iterator<Item = Self> {
+        (0..=Self::PORTABLE.0).map(Self)
+    }
+
+    fn unchecked_named(name: &str) -> Result<Self, Error> {
+        Self::unchecked()
+            .find(|backend| backend.name() == name)
+            .ok_or(Error::UnknownBackend)
+    }
+
+    #[inline]
+    fn entry(self) -> &'static Entry {
+        ASSEMBLY.get(usize::from(self.0)).unwrap_or(&PORTABLE_ENTRY)
     }
 }
 

@@ -1,7 +1,7 @@
 //! The whole operations that every back end has. All numbers are little-endian bytes.
 
 use super::portable::{self, Portable};
-use super::{Backend, Hint, Kind};
+use super::{Backend, Hint};
 
 /// The outcome of the verification equation.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -17,8 +17,9 @@ pub(crate) enum Verdict {
 /// Calls the method of this name on the back end's implementation.
 macro_rules! dispatch {
     ($backend:ident.$method:ident($($argument:expr),*)) => {
-        match $backend.0 {
-            Kind::Portable => Portable.$method($($argument),*),
+        match $backend.entry().assembly {
+            Some(assembly) => assembly.$method($($argument),*),
+            None => Portable.$method($($argument),*),
         }
     };
 }
@@ -27,6 +28,15 @@ impl Backend {
     /// Whether HOL Light theorems cover this back end's machine code. `docs/proofs.md` says what they state.
     pub fn is_proved(self) -> bool {
         dispatch!(self.is_proved())
+    }
+
+    /// The machine code and the table words in memory, for checks that they are the proved ones.
+    #[doc(hidden)]
+    pub fn image(self) -> (&'static [u8], &'static [u64]) {
+        match self.entry().assembly {
+            Some(assembly) => (assembly.code(), super::assembly::Assembly::table()),
+            None => (Portable.code(), Portable::table()),
+        }
     }
 
     /// The function X25519 of RFC 7748, with its clamping and masking.

@@ -7,6 +7,8 @@ mod field;
 mod montgomery;
 mod scalar;
 mod scalarmul;
+#[cfg(test)]
+mod tests;
 
 use super::{Hint, Verdict};
 use edwards::Extended;
@@ -21,6 +23,14 @@ pub(super) struct Portable;
 impl Portable {
     pub(super) fn is_proved(self) -> bool {
         false
+    }
+
+    pub(super) fn code(self) -> &'static [u8] {
+        &[]
+    }
+
+    pub(super) fn table() -> &'static [u64] {
+        &[]
     }
 
     pub(super) fn x25519(self, scalar: &[u8; 32], u: &[u8; 32]) -> [u8; 32] {
