@@ -1,0 +1,28 @@
+#!/bin/sh
+# Runs nginx for one set-up: lastbyte run --server-cmd 'sh nginx.sh'
+# ML-KEM and ML-DSA need an nginx built with OpenSSL 3.5 or later. $NGINX names the program.
+set -eu
+cat >"$LASTBYTE_DIR/nginx.conf" <<CONF
+daemon off;
+master_process off;
+error_log stderr;
+pid nginx.pid;
+events {}
+http {
+  access_log off;
+  client_body_temp_path temp;
+  proxy_temp_path temp;
+  fastcgi_temp_path temp;
+  uwsgi_temp_path temp;
+  scgi_temp_path temp;
+  server {
+    listen $LASTBYTE_PORT ssl;
+    ssl_protocols TLSv1.3;
+    ssl_ecdh_curve $LASTBYTE_GROUP;
+    ssl_certificate "$LASTBYTE_CERT";
+    ssl_certificate_key "$LASTBYTE_KEY";
+    root "$LASTBYTE_WWW";
+  }
+}
+CONF
+exec "${NGINX:-nginx}" -p "$LASTBYTE_DIR" -c nginx.conf -e stderr

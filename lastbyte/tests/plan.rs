@@ -1,0 +1,146 @@
+//! From flags and files to a plan.
+
+mod common;
+
+use common::Scratch;
+use itertools::Itertools;
+use lastbyte::plan::chain::{ChainShape, KeyKind};
+use lastbyte::plan::{Plan, setup::Setup};
+use lastbyte::tls::chain::{Authority, size};
+use std::path::Path;
+
+fn plan(scratch: &Scratch, arguments: &str) -> Plan {
+    serde_json::from_str(&scratch.ok(&format!("run --dry-run {arguments}"))).unwrap()
+}
+
+#[test]
+fn lists_multiply_and_flags_adjust_a_named_network() {
+    let plan = plan(
+        &Scratch::new(),
+        "--setup classical --kex p256,x25519-mlkem768 --cert mldsa44 --network slow-4g \
+         --loss 0%,1% --size 0,1kB,1000B",
+    );
+    let names = plan.setups.iter().map(|setup| &setup.name);
+    assert!(names.eq(["classical", "p256+mldsa44", "x25519-mlkem768+mldsa44"]));
+    assert_eq!(plan.cases.len(), 3 * 2 * 2);
+    assert_eq!(
+        plan.cases[11].network.to_string(),
+        "slow-4g: 1.6 Mbit/s down, 750 kbit/s up, RTT 150 ms, 1% loss, initcwnd 10"
+    );
+}
+
+#[test]
+fn a_file_gives_the_same_plan_however_it_was_saved() {
+    let scratch = Scratch::new();
+    let expected = plan(
+        &scratch,
+        "--setup classical,pq-8k --rtt 200ms --bandwidth 1mbit --samples 5",
+    );
+    let text = "# café\nsetup = ['classical', 'pq-8k']\nrtt = '0.2 s'\n[[sweep]]\nbandwidth = ['1 Mbit/s']";
+    let utf16 = format!("\u{feff}{text}")
+        .encode_utf16()
+        .flat_map(u16::to_le_bytes)
+        .collect();
+    let latin1 = text.chars().map(|c| c as u8).collect();
+    let windows = format!("\u{feff}{}", text.replace('\n', "\r\n"));
+    for bytes in [text.into(), windows.into_bytes(), utf16, latin1] {
+        scratch.write("plan.toml", bytes);
+        assert_eq!(plan(&scratch, "--plan plan.toml --samples 5"), expected);
+    }
+}
+
+#[test]
+fn the_study_has_six_figures_and_enough_samples() {
+    let plan = plan(&Scratch::new(), "--plan madweb-2024");
+    assert_eq!(plan.figures.len(), 6);
+    let random = plan.cases.iter().filter(|case| case.network.is_random());
+    assert_eq!(random.map(|case| case.samples).min(), Some(300));
+}
+
+#[test]
+fn mistakes_get_a_message_that_says_what_to_do() {
+    let scratch = Scratch::new();
+    scratch.write("typo.toml", "[[sweep]]\nrttt = '1ms'");
+    scratch.write("later.toml", "version = 2\nnovelty = 1");
+    scratch.write("large.toml", "#".repeat(2 << 20));
+    let many = (1..=200).join(",");
+    for (arguments, complaint) in [
+        ("--rtt 200", "as in 200ms"),
+        ("--rtt -5ms", "negative"),
+        ("--bandwidth 1M", "bits or bytes"),
+        ("--loss 0.1", "as in 0.1%"),
+        ("--loss 100%", "below 100%"),
+        ("--size 1,500B", "give a unit"),
+        ("--size 2GiB", "to 1 GiB"),
+        ("--rtt 10ms --jitter 20ms", "more than the RTT"),
+        ("--setup pq", "choose from classical"),
+        ("--network 6g", "choose from slow-4g"),
+        ("--cert rsa:70kB", "to 64 kB"),
+        ("--cert like:typo.toml", "holds no certificate"),
+        ("--samples 0", "at least 1"),
+        ("--samples 1000000", "limit of 1000000"),
+        (
+            &format!("--queue {many} --initcwnd {many}"),
+            "limit of 10000",
+        ),
+        ("--shard 0/4", "from 1 to N"),
+        ("--baseline pq-8k", "not one of the plan's"),
+        ("--server-port 8443", "server-cmd"),
+        ("--plan typo.toml", "unknown field `rttt`"),
+        ("--plan later.toml", "upgrade lastbyte"),
+        ("--plan large.toml", "limit of 1 MiB"),
+        ("--plan madweb", "a file or madweb-2024"),
+    ] {
+        scratch.refuses(&format!("run --dry-run {arguments}"), complaint);
+    }
+}
+
+#[test]
+fn a_chain_is_imitated_without_its_key() {
+    let scratch = Scratch::new();
+    let mut authority = Authority::default();
+    let shape = ChainShape {
+        keys: vec![
+            KeyKind::Ed25519,
+            KeyKind::EcdsaP384,
+            KeyKind::Rsa2048,
+            KeyKind::Mldsa44,
+        ],
+        bytes: Some(12_345),
+    };
+    let own = authority.issue(&shape).unwrap().certificates;
+    let pem = own.iter().map(|c| c.pem()).join("subject=the next one\n");
+    scratch.write(
+        "plans/own.pem",
+        format!("\u{feff}{}", pem.replace('\n', "\r\n")),
+    );
+    scratch.write("plans/plan.toml", "cert = 'like:own.pem'");
+    let imitated = &plan(&scratch, "--plan plans/plan.toml").setups[0].chain;
+    assert_eq!(
+        (&imitated.keys, imitated.bytes),
+        (&shape.keys, Some(size(&own) as u64))
+    );
+    assert!(size(&own).abs_diff(12_345) <= 3);
+}
+
+#[test]
+fn replacing_a_chains_keys_gives_the_size_of_a_real_one() {
+    let scratch = Scratch::new();
+    let issue = |cert: &str| {
+        let setup = Setup::new("name", "x25519", cert, Path::new("")).unwrap();
+        Authority::default()
+            .issue(&setup.chain)
+            .unwrap()
+            .certificates
+    };
+    scratch.write("own.pem", issue("ed25519").iter().map(|c| c.pem()).join(""));
+    for key in ["ecdsa-p256", "mldsa44", "mldsa65", "mldsa87"] {
+        let chain = &plan(&scratch, &format!("--cert {key}:like:own.pem")).setups[0].chain;
+        // Only the algorithms' identifiers and the length fields are not accounted for.
+        assert!(
+            size(&issue(key)).abs_diff(chain.bytes.unwrap() as usize) < 40,
+            "{key}"
+        );
+        Authority::default().issue(chain).unwrap();
+    }
+}
