@@ -3,6 +3,8 @@
 mod chart;
 mod measure;
 mod report;
+#[cfg(all(target_arch = "x86_64", target_os = "linux"))]
+mod routines;
 
 use anyhow::{Context, Result, ensure};
 use clap::{Parser, ValueEnum};
@@ -27,6 +29,9 @@ struct Options {
     /// 40 rounds: a rough figure in a few seconds
     #[arg(long, conflicts_with = "rounds")]
     quick: bool,
+    /// Time only the field routines of the assembly back ends
+    #[arg(long, conflicts_with_all = ["operations", "peers", "samples", "write"])]
+    routines: bool,
     /// Save every sample as JSON
     #[arg(long, value_name = "FILE")]
     samples: Option<PathBuf>,
@@ -42,6 +47,25 @@ fn main() -> Result<()> {
     } else {
         options.rounds as usize
     };
+    if !options.routines {
+        time_operations(&options, rounds)?;
+    }
+    #[cfg(all(target_arch = "x86_64", target_os = "linux"))]
+    if options.operations.is_empty() && options.peers.is_empty() {
+        let table = routines::markdown(rounds)?;
+        print!("\n{table}");
+        if options.write {
+            report::rewrite_section(&docs().join("performance.md"), "routines", &table)?;
+        }
+    }
+    Ok(())
+}
+
+fn docs() -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("../docs")
+}
+
+fn time_operations(options: &Options, rounds: usize) -> Result<()> {
     let libraries = select(&options.peers)?;
     let inputs = workload::inputs();
     let mut columns = Vec::new();
@@ -64,13 +88,12 @@ fn main() -> Result<()> {
             .with_context(|| format!("cannot write {}", path.display()))?;
     }
     if options.write {
-        let docs = Path::new(env!("CARGO_MANIFEST_DIR")).join("../docs");
         report::rewrite_section(
-            &docs.join("performance.md"),
+            &docs().join("performance.md"),
             "operations",
             &results.markdown(),
         )?;
-        chart::draw(&results, &docs.join("speed.svg"))?;
+        chart::draw(&results, &docs().join("speed.svg"))?;
     }
     Ok(())
 }

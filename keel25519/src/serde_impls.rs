@@ -1,4 +1,5 @@
-//! `Serialize` and `Deserialize`, in the layouts of ed25519-dalek and x25519-dalek 2 and 3.
+//! `Serialize` and `Deserialize`, in the layouts of ed25519-dalek 3 and x25519-dalek 3.
+//! Version 2 differs only in its signatures.
 
 use crate::ed25519::{Signature, SigningKey, VerifyingKey};
 use crate::x25519::{PublicKey, StaticSecret};
@@ -7,7 +8,7 @@ use serde::de::{self, Deserialize, Deserializer, IgnoredAny, SeqAccess, Visitor}
 use serde::ser::{Serialize, SerializeTuple, Serializer};
 use zeroize::Zeroizing;
 
-/// Reads N bytes from a byte string, a sequence, or a newtype around a tuple.
+/// Reads N bytes from a byte string, hex, a sequence, or a newtype around a tuple.
 struct Bytes<const N: usize>;
 
 impl<'de, const N: usize> Visitor<'de> for Bytes<N> {
@@ -24,9 +25,16 @@ impl<'de, const N: usize> Visitor<'de> for Bytes<N> {
             .map_err(|_| E::invalid_length(bytes.len(), &self))
     }
 
-    // The default would quote the string, which may be a secret.
-    fn visit_str<E: de::Error>(self, _: &str) -> Result<Self::Value, E> {
-        Err(E::invalid_type(de::Unexpected::Other("a string"), &self))
+    fn visit_str<E: de::Error>(self, text: &str) -> Result<Self::Value, E> {
+        let mut bytes = Zeroizing::new([0; N]);
+        match base16ct::mixed::decode(text, &mut *bytes) {
+            Ok(decoded) if decoded.len() == N => Ok(bytes),
+            // Not quoted, since it may be a secret.
+            _ => Err(E::invalid_value(
+                de::Unexpected::Other("a string that is not their hex"),
+                &self,
+            )),
+        }
     }
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut sequence: A) -> Result<Self::Value, A::Error> {
@@ -73,17 +81,48 @@ impl<'de> Deserialize<'de> for SigningKey {
 
 impl Serialize for Signature {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        if serializer.is_human_readable() {
+            serializer.collect_str(&format_args!("{:X}", base16ct::HexDisplay(self.as_bytes())))
+        } else {
+            serializer.serialize_bytes(self.as_bytes())
+        }
+    }
+}
+
+/// In a text format this also reads the array of numbers that dalek 2 wrote.
+impl<'de> Deserialize<'de> for Signature {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let bytes = if deserializer.is_human_readable() {
+            deserializer.deserialize_any(Bytes)
+        } else {
+            deserializer.deserialize_bytes(Bytes)
+        };
+        Ok(Self::from_bytes(&*bytes?))
+    }
+}
+
+/// For `#[serde(with = "keel25519::ed25519::signature_as_tuple")]`: the layout of ed25519-dalek 2.
+///
+/// A binary format such as bincode cannot tell it from the later one, so the field must say.
+pub mod signature_as_tuple {
+    use super::{Bytes, Deserializer, SerializeTuple, Serializer, Signature};
+
+    /// Writes 64 bytes with no length.
+    pub fn serialize<S: Serializer>(
+        signature: &Signature,
+        serializer: S,
+    ) -> Result<S::Ok, S::Error> {
         let mut tuple = serializer.serialize_tuple(64)?;
-        self.as_bytes()
+        signature
+            .as_bytes()
             .iter()
             .try_for_each(|byte| tuple.serialize_element(byte))?;
         tuple.end()
     }
-}
 
-impl<'de> Deserialize<'de> for Signature {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        Ok(Self::from_bytes(
+    /// Reads 64 bytes with no length.
+    pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Signature, D::Error> {
+        Ok(Signature::from_bytes(
             &*deserializer.deserialize_tuple(64, Bytes)?,
         ))
     }

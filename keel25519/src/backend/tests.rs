@@ -293,3 +293,15 @@ fn names_find_their_back_ends() {
         Err(crate::Error::UnknownBackend)
     );
 }
+
+#[test]
+fn the_code_and_table_in_memory_are_the_committed_ones() {
+    for backend in Backend::available().filter(|backend| backend.name().starts_with("x86_64")) {
+        let (code, table) = backend.image();
+        assert!(
+            code == testkit::generated::code(backend.name()),
+            "{backend}"
+        );
+        assert!(table == testkit::generated::table(), "{backend}");
+    }
+}

@@ -28,6 +28,8 @@ mod signing;
 mod traits;
 mod verifying;
 
+#[cfg(feature = "serde")]
+pub use crate::serde_impls::signature_as_tuple;
 #[cfg(feature = "alloc")]
 pub use batch::{verify_batch, verify_batch_parsed};
 pub use domain::prehash;

@@ -1,4 +1,5 @@
 //! Passwords on PKCS#8 and OpenSSH keys. A file sets its own cost, so the cost is checked first.
+#![allow(unexpected_cfgs, reason = "cargo-fuzz sets `fuzzing`")]
 
 use super::KeyError;
 use super::der::{self, MALFORMED};
@@ -12,11 +13,12 @@ use pkcs8::pkcs5::pbes2;
 use ssh_key::{Kdf, PrivateKey};
 use zeroize::Zeroizing;
 
-// Each limit allows about ten seconds of work.
-const MAX_PBKDF2_ITERATIONS: u64 = 10_000_000;
-const MAX_SCRYPT_BYTES: u64 = 256 << 20;
-const MAX_SCRYPT_WORK: u64 = 1 << 24;
-const MAX_BCRYPT_ROUNDS: u32 = 1024;
+// Each limit allows about ten seconds of work. A fuzzer gets less, or it would do nothing else.
+const SHRINK: u32 = if cfg!(fuzzing) { 1024 } else { 1 };
+const MAX_PBKDF2_ITERATIONS: u64 = 10_000_000 / SHRINK as u64;
+const MAX_SCRYPT_BYTES: u64 = (256 << 20) / SHRINK as u64;
+const MAX_SCRYPT_WORK: u64 = (1 << 24) / SHRINK as u64;
+const MAX_BCRYPT_ROUNDS: u32 = 1024 / SHRINK;
 
 const UNKNOWN_SCHEME: KeyError = KeyError::Unsupported(
     "a key under an obsolete or unknown encryption scheme; `openssl pkcs8 -topk8 -v2 aes256` rewrites it",

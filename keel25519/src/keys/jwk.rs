@@ -7,10 +7,21 @@ use base64ct::{Base64UrlUnpadded, Encoding};
 use serde_json::Value;
 use zeroize::{Zeroize, Zeroizing};
 
+/// The text from where a JSON object opens.
+pub(super) fn find(text: &str) -> Option<&str> {
+    let opens_object = |rest: &&str| rest[1..].trim_start().starts_with(['"', '\\']);
+    text.match_indices('{')
+        .map(|(at, _)| &text[at..])
+        .find(opens_object)
+}
+
 /// Reads a JWK, or a JWK Set of one key.
 pub(super) fn read(text: &str) -> Result<Key, KeyError> {
-    let mut json: Value = serde_json::from_str(text)
-        .map_err(|_| KeyError::Damaged("the JSON is cut short or malformed"))?;
+    // In an environment file, its quotes and newlines may be escaped.
+    let mut json = match parse(text) {
+        Err(KeyError::Damaged(_)) => parse(&text::squeeze([text].into_iter(), text.len()))?,
+        parsed => parsed?,
+    };
     let key = match json["keys"].as_array().map(|keys| &keys[..]) {
         None => key_of(&json),
         Some([]) => Err(KeyError::Unsupported("a JWK Set with no keys")),
@@ -19,6 +30,20 @@ pub(super) fn read(text: &str) -> Result<Key, KeyError> {
     };
     wipe(&mut json);
     key
+}
+
+/// One value. Text may follow it, but not another key.
+fn parse(text: &str) -> Result<Value, KeyError> {
+    let mut values = serde_json::Deserializer::from_str(text).into_iter();
+    let value = values.next().and_then(Result::ok);
+    let mut value = value.ok_or(KeyError::Damaged("the JSON is cut short or malformed"))?;
+    match text[values.byte_offset()..].matches("kty").count() {
+        0 => Ok(value),
+        more => {
+            wipe(&mut value);
+            Err(KeyError::SeveralKeys(1 + more))
+        }
+    }
 }
 
 fn key_of(jwk: &Value) -> Result<Key, KeyError> {

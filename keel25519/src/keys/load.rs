@@ -104,8 +104,14 @@ impl<'a> Loader<'a> {
             return Err(KeyError::TooLarge);
         }
         let raw = self.binary(file);
-        // 64 bytes that are no key pair may yet be text: the hex of a key, or the base64 of PKCS#8.
-        if raw.is_none() || (file.len() == 64 && matches!(raw, Some(Err(_)))) {
+        let may_be_text = match raw {
+            // The digit 0 is also the first byte of DER.
+            None | Some(Err(der::MALFORMED)) => true,
+            // 64 bytes that are no key pair may be the hex of a key, or the base64 of PKCS#8.
+            Some(Err(_)) => file.len() == 64,
+            Some(Ok(_)) => false,
+        };
+        if may_be_text {
             let text = decode_text(file);
             if let Some(loaded) = self
                 .structured_text(&text)
@@ -146,16 +152,20 @@ impl<'a> Loader<'a> {
     }
 
     fn structured_text(&self, text: &str) -> Option<Result<KeyFile, KeyError>> {
-        if let Some(bytes) = pem::key(text) {
-            return Some(bytes.and_then(|bytes| self.structure(&bytes, Format::Pem)));
+        let as_jwk =
+            |json| jwk::read(json).map(|key| KeyFile::new(key, Format::Jwk, Container::Jwk));
+        if text.trim_start().starts_with('{') && text.contains("kty") {
+            return Some(as_jwk(text));
         }
-        let value = text::unquote(text.trim());
-        if value.starts_with('{') {
-            return Some(
-                jwk::read(value).map(|key| KeyFile::new(key, Format::Jwk, Container::Jwk)),
-            );
+        // A key quoted in the comment of an OpenSSH line must not stand in for the line's own.
+        let opens_block =
+            |line: &str| line.contains("-----BEGIN ") && !openssh::is_public_line(line);
+        if text.split(['\n', '\r']).any(opens_block) {
+            return Some(pem::key(text)?.and_then(|bytes| self.structure(&bytes, Format::Pem)));
         }
-        openssh::read_public(text).or_else(|| known_refusal(text).map(Err))
+        openssh::read_public(text)
+            .or_else(|| jwk::find(text).map(as_jwk))
+            .or_else(|| known_refusal(text).map(Err))
     }
 
     fn hex_or_base64(&self, text: &str) -> Option<Result<KeyFile, KeyError>> {

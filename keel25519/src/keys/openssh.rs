@@ -78,6 +78,10 @@ pub(super) fn read_public(text: &str) -> Option<Result<KeyFile, KeyError>> {
     }
 }
 
+pub(super) fn is_public_line(line: &str) -> bool {
+    split_line(line).is_some()
+}
+
 /// The base64 and the comment of `[options or hosts] type base64 [comment]`.
 fn split_line(line: &str) -> Option<(&str, &str)> {
     // An option's quoted value may hold anything, a key included. But the whole line may be quoted too.

@@ -58,12 +58,9 @@ pub(super) fn squeeze<'a>(pieces: impl Iterator<Item = &'a str>, capacity: usize
     collect(capacity, pieces.flat_map(str::chars).filter(keep))
 }
 
-/// The value of `NAME=value`, `export NAME="value"`, `"value"` or `value`.
-pub(super) fn unquote(text: &str) -> &str {
-    let is_name = |name: &str| {
-        name.chars()
-            .all(|c| c.is_ascii_alphanumeric() || c == '_' || c == ' ')
-    };
+/// The value of `NAME=value`, `NAME="value"`, `"value"` or `value`.
+fn unquote(text: &str) -> &str {
+    let is_name = |name: &str| name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
     let value = match text.split_once('=') {
         // Base64 padding is followed by nothing.
         Some((name, value))
@@ -100,9 +97,14 @@ fn hex(text: &str) -> Option<Bytes> {
     Some(bytes)
 }
 
-/// A file that is hex or base64, but for white space, comment lines and quotes.
+/// A file that is hex or base64, but for white space, quotes, comment lines and prose above it.
 pub(super) fn hex_or_base64(text: &str) -> Option<(Bytes, Format)> {
-    let squeezed = squeeze(lines(text), text.len());
+    let has_long_word = |line: &str| {
+        let mut words = line.split(|c: char| !c.is_ascii_alphanumeric() && !"+/-_".contains(c));
+        words.any(|word| word.len() >= 24)
+    };
+    let prose = lines(text).position(has_long_word).unwrap_or(0);
+    let squeezed = squeeze(lines(text).skip(prose), text.len());
     let value = unquote(&squeezed);
     if value.is_empty() {
         return None;

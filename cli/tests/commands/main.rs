@@ -1,0 +1,12 @@
+//! The command, run as a user runs it. `KEEL25519_BINARY` names another build to test.
+//!
+//! The ignored tests need other programs or a release build; `.ci/stages` runs them.
+#![cfg(unix)]
+
+mod files;
+mod interop;
+mod keys;
+mod release;
+mod sandbox;
+mod signatures;
+mod tools;

@@ -1,0 +1,112 @@
+//! No single operation allocates, or uses more than 16 KiB of stack.
+#![allow(unsafe_code)]
+
+use keel25519::Backend;
+use keel25519::ed25519::{self, Rules, SigningKey, VerifyingKey};
+use keel25519::x25519::StaticSecret;
+use std::alloc::{GlobalAlloc, Layout, System};
+use std::cell::Cell;
+use std::hint::black_box;
+use std::io::Cursor;
+
+thread_local!(static ALLOCATIONS: Cell<usize> = const { Cell::new(0) });
+
+struct Counting;
+
+// SAFETY: it passes every call to the system's allocator.
+unsafe impl GlobalAlloc for Counting {
+    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
+        ALLOCATIONS.set(ALLOCATIONS.get() + 1);
+        // SAFETY: the caller's promises are the same.
+        unsafe { System.alloc(layout) }
+    }
+
+    unsafe fn dealloc(&self, pointer: *mut u8, layout: Layout) {
+        // SAFETY: the caller's promises are the same.
+        unsafe { System.dealloc(pointer, layout) }
+    }
+}
+
+#[global_allocator]
+static ALLOCATOR: Counting = Counting;
+
+const PAINTED_WORDS: usize = 8192;
+const PAINT: u64 = 0xa5a5_5a5a_c3c3_3c3c;
+
+/// Paints the stack below the caller, and returns the deepest painted address.
+#[inline(never)]
+fn paint() -> usize {
+    let mut area = [PAINT; PAINTED_WORDS];
+    black_box(&mut area).as_ptr().expose_provenance()
+}
+
+/// The bytes of stack that `operation` dirtied, and the allocations that it made.
+fn footprint(operation: &dyn Fn()) -> (usize, usize) {
+    let before = ALLOCATIONS.get();
+    let deepest = std::ptr::with_exposed_provenance::<u64>(paint());
+    operation();
+    // SAFETY: the words are this thread's own stack, and stay mapped. Rust has no sanctioned way to
+    // read a dead frame; `the_meter_sees_stack_and_heap` checks that this one works.
+    let is_painted = |&word: &usize| unsafe { deepest.add(word).read_volatile() } == PAINT;
+    let untouched = (0..PAINTED_WORDS).take_while(is_painted).count();
+    (8 * (PAINTED_WORDS - untouched), ALLOCATIONS.get() - before)
+}
+
+#[test]
+fn the_meter_sees_stack_and_heap() {
+    let (stack, allocations) = footprint(&|| {
+        black_box(&mut [1u8; 20_000]);
+        black_box(Box::new(1));
+    });
+    assert!((19_000..24_000).contains(&stack), "{stack}");
+    assert_eq!(allocations, 1);
+}
+
+#[test]
+fn operations_are_small() {
+    let (key, secret) = (
+        SigningKey::from_seed(&[7; 32]),
+        StaticSecret::from_bytes(&[7; 32]),
+    );
+    let (public, peer, message) = (key.verifying_key(), secret.public_key(), [0; 10_000]);
+    let signature = key.sign(&message);
+    let operations: [(&str, &dyn Fn() -> bool); 11] = [
+        ("X25519 keygen", &|| secret.public_key() == peer),
+        ("agreement", &|| secret.diffie_hellman(&peer).is_ok()),
+        ("Ed25519 keygen", &|| SigningKey::generate().is_ok()),
+        ("parse", &|| {
+            VerifyingKey::from_bytes(public.as_bytes()).is_ok()
+        }),
+        ("convert", &|| public.to_x25519().is_ok()),
+        ("sign", &|| key.sign(&message) == signature),
+        ("sign prehashed", &|| {
+            key.sign_prehashed(b"c", &ed25519::prehash(&message))
+                .is_ok()
+        }),
+        ("sign a reader", &|| {
+            key.sign_reader(Cursor::new(&message)).is_ok()
+        }),
+        ("verify", &|| public.verify(&message, &signature).is_ok()),
+        ("verify with the cofactor", &|| {
+            public
+                .verify_with(Rules::Zip215, &message, &signature)
+                .is_ok()
+        }),
+        ("verify a reader", &|| {
+            public
+                .verify_reader(Rules::Strict, &message[..], &signature)
+                .is_ok()
+        }),
+    ];
+    for backend in Backend::available() {
+        backend.activate();
+        for (name, operation) in operations {
+            // The first call may bind a symbol, on the dynamic linker's own large frame.
+            assert!(operation());
+            let (stack, allocations) = footprint(&|| assert!(operation()));
+            println!("{backend}: {name}: {stack} bytes");
+            assert!(stack <= 16 * 1024, "{name} on {backend}: {stack} bytes");
+            assert_eq!(allocations, 0, "{name} on {backend}");
+        }
+    }
+}
