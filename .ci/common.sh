@@ -3,7 +3,7 @@ set -euo pipefail
 
 # Installs those of the named Debian packages that are missing. Stages run side by side, so they take turns.
 apt_install() {
-  dpkg-query -W -f '${db:Status-Status}\n' "$@" 2>&1 | grep -vx installed >/dev/null || return 0
+  [ "$(dpkg-query -W -f '${db:Status-Status}\n' "$@" 2>&1 | sort -u)" != installed ] || return 0
   DEBIAN_FRONTEND=noninteractive flock /var/lock/keel25519-apt \
     sh -c 'apt-get update -qq && apt-get install -y -qq --no-install-recommends "$@"' apt "$@"
 }

@@ -1,18 +1,12 @@
-(* A frame is an array of 64-bit words, m:num->int, and `value m a n` is the number in n of them. *)
+(* Reading numbers from a frame, and saying which of its words may have changed. *)
 
-let value = define
- `value (m:num->int) a 0 = &0 /\
-  value m a (SUC n) = m a rem &2 pow 64 + &2 pow 64 * value m (a + 1) n`;;
+needs "spec/words.ml";;
 
 (* Four words at a computed place. *)
 let element = new_definition
  `element m a =
     value m (num_of_int a) 1 + &2 pow 64 * value m (num_of_int(a + &1)) 1 +
     &2 pow 128 * value m (num_of_int(a + &2)) 1 + &2 pow 192 * value m (num_of_int(a + &3)) 1`;;
-
-(* A number of so many bits, read as two's complement. *)
-let signed = new_definition
- `signed bits (x:int) = x - &2 pow bits * x div &2 pow (bits - 1)`;;
 
 (* Ranges are pairs of a first word and a length. *)
 let inside = define

@@ -31,7 +31,7 @@ let wp = new_recursive_definition program_RECURSION
   wp (p >> q) = (\Q. wp p (wp q Q)) /\
   wp (Call p) = wp p /\
   wp (When flag p) = (\Q m. if value m flag 1 = &0 then Q m else wp p Q m) /\
-  wp (Repeat c p) = (\Q m. ?n. turns (wp p) c n Q m)`;;
+  wp (Repeat c p) = (\Q m. turns (wp p) c (num_of_int(value m c 1)) Q m)`;;
 
 let writes_within = new_recursive_definition program_RECURSION
  `(writes_within R (Op ranges pre rel) <=> ALL (covers R) ranges) /\
@@ -121,7 +121,7 @@ let WP_REPEAT = prove
                 ==> wp p (\m'. !last. Inv i (mix [c,1] last m')) (mix (CONS (c,1) R) new m)) /\
        (!new. Inv 0 (mix (CONS (c,1) R) new m) ==> Q(mix (CONS (c,1) R) new m))
        ==> wp (Repeat c p) Q m`,
-  REPEAT STRIP_TAC THEN REWRITE_TAC[wp] THEN EXISTS_TAC `n:num` THEN
+  REPEAT STRIP_TAC THEN ASM_REWRITE_TAC[wp; NUM_OF_INT_OF_NUM] THEN
   SUBGOAL_THEN
    `!i first. ~(i = 0) /\ i <= n /\ value first c 1 = &i /\ Inv i (mix (CONS (c,1) R) first m)
               ==> turns (wp p) c i Q (mix (CONS (c,1) R) first m)`

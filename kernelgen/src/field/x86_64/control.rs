@@ -1,8 +1,8 @@
 //! Entry points, calls, loops and conditions.
 
-use super::{Backend, Code, Register, load, store, word};
+use super::{Backend, Code, Register, load, store, word, words};
 use crate::assembler::{Line, emit};
-use crate::frame::SAVED;
+use crate::frame::{INNER, OUT, OUTER, SAVED};
 use crate::program::{Program, Step};
 
 /// The registers that we use and the System V ABI makes us restore.
@@ -45,6 +45,9 @@ fn end(code: &mut Code) {
 fn enter(code: &mut Code) {
     code.push(Line::Block("Enter".into()));
     emit!(code, "endbr64");
+    // The counters are public, so they must not start with whatever the memory held.
+    words::set(code, OUTER, 0);
+    words::set(code, INNER, 0);
     store(code, SAVED, &CALLEE_SAVED);
 }
 
@@ -54,7 +57,7 @@ fn leave(code: &mut Code) {
     for register in CLEARED {
         emit!(code, "xor {register}, {register}");
     }
-    store(code, SAVED, &["rax"; CALLEE_SAVED.len()]);
+    store(code, OUTER, &["rax"; OUT.index()]);
 }
 
 fn lower(code: &mut Code, backend: Backend, program: &Program) {
