@@ -17,7 +17,7 @@ use std::rc::Rc;
 use std::time::{Duration, Instant};
 
 /// How many checkpoints after files of ours stay in memory. The least recently used go first.
-const KEPT: usize = 24;
+const KEPT: usize = 160;
 
 pub fn check(prover: &Prover, file: &Path, limit: u32) -> Result<()> {
     let start = Instant::now();
