@@ -1,0 +1,100 @@
+(* What it means for a kernel to be correct, on any instruction set. TRUSTED. *)
+
+needs "spec/words.ml";;
+needs "isa/machine.ml";;
+
+prioritize_int();;
+
+(* A back end: its decoder, its bytes, its table and the table's length in words, the frame's
+   length, the registers that point to the frame, the table and the stack, and any that it never
+   touches. *)
+let backend_INDUCT,backend_RECURSION = define_type
+ "backend = Backend (num list->(statement list # num list)option) (num list) (num->int) int int
+                    num num num (num list)";;
+
+let backend_fields = map (new_recursive_definition backend_RECURSION)
+ [`decoder_of (Backend d c t tw fw f tr s k) = d`; `code_of (Backend d c t tw fw f tr s k) = c`;
+  `table_of (Backend d c t tw fw f tr s k) = t`; `table_words (Backend d c t tw fw f tr s k) = tw`;
+  `frame_words (Backend d c t tw fw f tr s k) = fw`; `frame_reg (Backend d c t tw fw f tr s k) = f`;
+  `table_reg (Backend d c t tw fw f tr s k) = tr`; `stack_reg (Backend d c t tw fw f tr s k) = s`;
+  `untouched_regs (Backend d c t tw fw f tr s k) = k`];;
+
+(* The bytes of a listing, from those of its lines. *)
+let all_bytes = define
+ `all_bytes [] = [] /\ all_bytes (CONS (line:num list) rest) = APPEND line (all_bytes rest)`;;
+
+(* The addresses of the code, the frame and the table, and the stack pointer on entry. *)
+let layout_INDUCT,layout_RECURSION = define_type "layout = Layout int int int int";;
+
+let layout_fields = map (new_recursive_definition layout_RECURSION)
+ [`code_at (Layout c f t s) = c`; `frame_at (Layout c f t s) = f`;
+  `table_at (Layout c f t s) = t`; `stack_at (Layout c f t s) = s`];;
+
+(* A region is an address and a length in bytes. A kernel gets 128 bytes of stack. *)
+let code_region = new_definition `code_region k l = code_at l,(&(LENGTH(code_of k)):int)`;;
+let frame_region = new_definition `frame_region k l = frame_at l,&8 * frame_words k`;;
+let table_region = new_definition `table_region k l = table_at l,&8 * table_words k`;;
+let stack_region = new_definition `stack_region l = stack_at l - &128,(&128:int)`;;
+let stack_and_top = new_definition `stack_and_top l = stack_at l - &128,(&136:int)`;;
+
+let spans = new_definition `spans (a,n) (b,k) <=> a <= b /\ b + k <= a + n`;;
+let apart = new_definition `apart (a,n) (b,k) <=> a + n <= b \/ b + k <= a`;;
+
+(* No region wraps around, and nothing that is written overlaps anything else. *)
+let well_laid = new_definition
+ `well_laid k l <=>
+    ALL (spans (&0,&2 pow 64 - &16))
+        [code_region k l; frame_region k l; table_region k l; stack_and_top l] /\
+    ALL (apart (frame_region k l)) [code_region k l; table_region k l; stack_and_top l] /\
+    ALL (apart (stack_region l)) [code_region k l; table_region k l]`;;
+
+let installed = new_definition
+ `installed k l M <=>
+    (!i. i < LENGTH(code_of k) ==> M(code_at l + &i) = EL i (code_of k)) /\
+    (!i. &i < table_words k ==> load_word M (table_at l + &8 * &i) = value (table_of k) i 1)`;;
+
+let frame_in = new_definition
+ `frame_in k l M i = if &i < frame_words k then load_word M (frame_at l + &8 * &i) else &0`;;
+
+let permitted = new_recursive_definition event_RECURSION
+ `(permitted k l (Fetched a n) <=> spans (code_region k l) (a,&n)) /\
+  (permitted k l (Loaded a) <=>
+     spans (frame_region k l) (a,&8) \/ spans (table_region k l) (a,&8) \/
+     spans (stack_and_top l) (a,&8)) /\
+  (permitted k l (Stored a) <=> spans (frame_region k l) (a,&8) \/ spans (stack_region l) (a,&8)) /\
+  (permitted k l Faulted <=> F)`;;
+
+(* The state s has just arrived at an entry point. Everything not mentioned is arbitrary. *)
+let arrives = new_definition
+ `arrives k entry l s <=>
+    well_laid k l /\ installed k l (memory_of s) /\ pc_of s = code_at l + entry /\
+    regs_of s (frame_reg k) = frame_at l /\ regs_of s (table_reg k) = table_at l /\
+    regs_of s (stack_reg k) = stack_at l /\ trace_of s = []`;;
+
+(* Every fetch, load and store on the way to s' was where it may be, and so nothing else changed. *)
+let kept_in_bounds = new_definition
+ `kept_in_bounds k l s s' <=>
+    ALL (permitted k l) (trace_of s') /\
+    !a. ~spans (frame_region k l) (a,&1) /\ ~spans (stack_region l) (a,&1)
+        ==> memory_of s' a = memory_of s a`;;
+
+(* A calling convention: what else holds on entry, what returning means, and when the registers
+   hold no secret. *)
+let convention_INDUCT,convention_RECURSION = define_type
+ "convention = Convention (state->bool) (state->state->bool) (state->bool)";;
+
+let convention_fields = map (new_recursive_definition convention_RECURSION)
+ [`on_entry (Convention e r c) = e`; `returned (Convention e r c) = r`;
+  `cleared (Convention e r c) = c`];;
+
+(* From any state whose frame meets `requires`, the kernel returns with a frame that meets
+   `ensures`. If it takes secrets, it clears its registers, and one function of the layout gives its
+   whole trace. *)
+let kernel = new_definition
+ `kernel (k,abi) entry secret requires ensures <=>
+    ?leak. !l s.
+      arrives k entry l s /\ on_entry abi s /\ requires(frame_in k l (memory_of s))
+      ==> ?n s'. machine_steps (decoder_of k) n s = s' /\
+                 returned abi s s' /\ kept_in_bounds k l s s' /\
+                 ensures (frame_in k l (memory_of s)) (frame_in k l (memory_of s')) /\
+                 (secret ==> cleared abi s' /\ trace_of s' = leak l)`;;

@@ -1,0 +1,140 @@
+(* From bytes to our x86-64 instructions. TRUSTED, and tested against a CPU. All else gives NONE.
+
+   Each parser takes the bytes l and a continuation k, which gets what was read and the rest. *)
+
+needs "spec/words.ml";;
+needs "isa/x86_semantics.ml";;
+
+prioritize_int();;
+
+new_type_abbrev("x86_decoded",`:(statement list # num list)option`);;
+
+x86_define `bits_of (b:num) low width = (b DIV 2 EXP low) MOD 2 EXP width`;;
+x86_define `accept instruction l :x86_decoded = SOME(x86_meaning instruction,l)`;;
+
+x86_define `next_byte (l:num list) k :x86_decoded = k (HD l) (TL l)`;;
+x86_define `unsigned16 l k = next_byte l (\a l. next_byte l (\b. k (&(a + 256 * b):int)))`;;
+x86_define `unsigned32 l k = unsigned16 l (\a l. unsigned16 l (\b. k (a + &65536 * b)))`;;
+x86_define `unsigned64 l k = unsigned32 l (\a l. unsigned32 l (\b. k (a + &4294967296 * b)))`;;
+x86_define `signed8 l k = next_byte l (\a. k (signed 8 (&a)))`;;
+x86_define `signed32 l k = unsigned32 l (\a. k (signed 32 a))`;;
+
+(* With mod = 0, base 5 means an absolute or RIP-relative address. *)
+x86_define
+ `displacement mode (b:num) l k =
+     if mode = 1 then signed8 l k else if mode = 2 then signed32 l k
+     else if b MOD 8 = 5 then NONE else k (&0) l`;;
+
+(* k gets the base and the offset. *)
+x86_define
+ `memory_operand rex modrm l k =
+     let mode = bits_of modrm 6 2 in
+     if bits_of modrm 0 3 = 4 then next_byte l (\sib l.
+       let b = bits_of sib 0 3 + 8 * bits_of rex 0 1 in
+       let i = bits_of sib 3 3 + 8 * bits_of rex 1 1 in
+       displacement mode b l (\d. k b
+         (if i = 4 then Lit d else Plus (Times (Lit(&2 pow bits_of sib 6 2)) (Reg i)) (Lit d))))
+     else
+       let b = bits_of modrm 0 3 + 8 * bits_of rex 0 1 in
+       displacement mode b l (\d. k b (Lit d))`;;
+
+(* k gets the reg field and the r/m operand. *)
+x86_define
+ `operands rex l k = next_byte l (\modrm l.
+     let reg = bits_of modrm 3 3 + 8 * bits_of rex 2 1 in
+     if bits_of modrm 6 2 = 3 then k reg (Gpr(bits_of modrm 0 3 + 8 * bits_of rex 0 1)) l
+     else memory_operand rex modrm l (\b e. k reg (Memory b e)))`;;
+
+x86_define `known_condition cc <=> cc DIV 2 = 1 \/ cc DIV 2 = 2 \/ cc DIV 2 = 4`;;
+
+x86_define
+ `alu (op:num) d a l =
+     if op = 0 then accept (Xadd d a) l else if op = 2 then accept (Xadc d a) l
+     else if op = 3 then accept (Xsbb d a) l else if op = 4 then accept (Xand d a) l
+     else if op = 5 then accept (Xsub d a) l else if op = 6 then accept (Xxor d a) l
+     else if op = 7 then accept (Xcmp d a) l else NONE`;;
+
+x86_define
+ `shift_group (op:num) d n l =
+     if n = 0 \/ 63 < n then NONE
+     else if op = 4 then accept (Xshl d n) l else if op = 5 then accept (Xshr d n) l
+     else if op = 7 then accept (Xsar d n) l else NONE`;;
+
+(* After REX.W and 0F. *)
+x86_define
+ `wide_escape rex l = next_byte l (\op l. operands rex l (\reg rm l.
+     if op DIV 16 = 4 /\ known_condition (op MOD 16) then accept (Xcmov (op MOD 16) reg rm) l
+     else if op = 0xaf then accept (Ximul reg (Gpr reg) rm) l
+     else if op = 0xba /\ reg = 6
+     then next_byte l (\n l. if n < 64 then accept (Xbtr rm n) l else NONE)
+     else NONE))`;;
+
+(* After REX.W, for an opcode with a ModRM byte. *)
+x86_define
+ `wide_modrm (op:num) reg rm l =
+     if op = 0x8b then accept (Xmov (Gpr reg) rm) l
+     else if op = 0x89 then accept (Xmov rm (Gpr reg)) l
+     else if op < 0x40 /\ op MOD 8 = 1 then alu (op DIV 8) rm (Gpr reg) l
+     else if op < 0x40 /\ op MOD 8 = 3 then alu (op DIV 8) (Gpr reg) rm l
+     else if op = 0x83 then signed8 l (\x. alu reg rm (Immediate x))
+     else if op = 0x81 then signed32 l (\x. alu reg rm (Immediate x))
+     else if op = 0xc7 /\ reg = 0 then signed32 l (\x. accept (Xmov rm (Immediate x)))
+     else if op = 0x6b then signed8 l (\x. accept (Ximul reg rm (Immediate x)))
+     else if op = 0x69 then signed32 l (\x. accept (Ximul reg rm (Immediate x)))
+     else if op = 0xc1 then next_byte l (shift_group reg rm)
+     else if op = 0xd1 then shift_group reg rm 1 l
+     else if op = 0xf7 /\ reg = 0 then signed32 l (\x. accept (Xtest rm (Immediate x)))
+     else if op = 0xf7 /\ reg = 3 then accept (Xneg rm) l
+     else if op = 0xf7 /\ reg = 4 then accept (Xmul rm) l
+     else NONE`;;
+
+(* After REX.W. *)
+x86_define
+ `wide_opcode rex l = next_byte l (\op l.
+     if op = 0x0f then wide_escape rex l
+     else if op < 0x40 /\ op MOD 8 = 5 then signed32 l (\x. alu (op DIV 8) (Gpr RAX) (Immediate x))
+     else if op DIV 8 = 0x17
+     then unsigned64 l (\x. accept (Xmov (Gpr(op MOD 8 + 8 * bits_of rex 0 1)) (Immediate x)))
+     else if op = 0x8d then next_byte l (\modrm l.
+       if bits_of modrm 6 2 = 3 then NONE else memory_operand rex modrm l (\b e.
+         accept (Xlea (bits_of modrm 3 3 + 8 * bits_of rex 2 1) b e)))
+     else operands rex l (wide_modrm op))`;;
+
+(* Two 32-bit forms, which act as 64-bit ones: MOV of a constant, and XOR of a register with itself. *)
+x86_define
+ `narrow_opcode rex op l =
+     if op DIV 8 = 0x17
+     then unsigned32 l (\x. accept (Xmov (Gpr(op MOD 8 + 8 * bits_of rex 0 1)) (Immediate x)))
+     else if op = 0x31 then operands rex l (\reg rm l.
+       if rm = Gpr reg then accept (Xxor rm rm) l else NONE)
+     else NONE`;;
+
+(* After 66 or F3. *)
+x86_define
+ `prefixed_opcode prefix l = next_byte l (\a l. next_byte l (\b l. next_byte l (\c l.
+     if prefix = 0xf3 /\ a = 0x0f /\ b = 0x1e /\ c = 0xfa then accept Xendbr64 l
+     else if a DIV 8 = 9 /\ b = 0x0f /\ c = 0x38 then next_byte l (\op l. operands a l (\reg rm l.
+       if op = 0xf6 then accept (if prefix = 0x66 then Xadcx reg rm else Xadox reg rm) l else NONE))
+     else NONE)))`;;
+
+(* After C4. VEX stores R, X, B and its register inverted. MULX is VEX.LZ.F2.0F38.W1 F6. *)
+x86_define
+ `vex_opcode l = next_byte l (\a l. next_byte l (\b l. next_byte l (\op l.
+     if bits_of a 0 5 = 2 /\ bits_of b 7 1 = 1 /\ bits_of b 0 3 = 3 /\ op = 0xf6
+     then operands (7 - bits_of a 5 3) l (\reg rm. accept (Xmulx reg (15 - bits_of b 3 4) rm))
+     else NONE)))`;;
+
+x86_define
+ `x86_decoder l = next_byte l (\b l.
+     if b DIV 8 = 9 then wide_opcode b l
+     else if b DIV 8 = 8 then next_byte l (narrow_opcode b)
+     else if b = 0xc4 then vex_opcode l
+     else if b = 0x66 \/ b = 0xf3 then prefixed_opcode b l
+     else if b = 0xe8 then signed32 l (\d. accept (Xcall d))
+     else if b = 0xc3 then accept Xret l
+     else if b DIV 16 = 7 /\ known_condition (b MOD 16)
+     then signed8 l (\d. accept (Xjcc (b MOD 16) d))
+     else if b = 0x0f then next_byte l (\op l.
+       if op DIV 16 = 8 /\ known_condition (op MOD 16)
+       then signed32 l (\d. accept (Xjcc (op MOD 16) d)) else NONE)
+     else narrow_opcode 0 b l)`;;

@@ -1,0 +1,125 @@
+(* Constant time, by following backwards what must be public for every address to be.
+
+   A public set is a list of registers and a list of frame words. The program counter, the trace
+   and the three pointers are always public. *)
+
+needs "machine/statements.ml";;
+
+prioritize_int();;
+
+let sources = new_recursive_definition expression_RECURSION
+ `sources (Lit x) = [] /\ sources (Reg r) = [r] /\
+  sources (Plus a b) = APPEND (sources a) (sources b) /\
+  sources (Minus a b) = APPEND (sources a) (sources b) /\
+  sources (Times a b) = APPEND (sources a) (sources b) /\
+  sources (Div a n) = sources a /\ sources (Mod a n) = sources a /\
+  sources (And a b) = APPEND (sources a) (sources b) /\
+  sources (Xor a b) = APPEND (sources a) (sources b) /\
+  sources (IfZero c a b) = APPEND (sources c) (APPEND (sources a) (sources b))`;;
+
+let EVALUATE_SOURCES = prove
+ (`!R R' e. (!r. MEM r (sources e) ==> R r = R' r) ==> evaluate R e = evaluate R' e`,
+  GEN_TAC THEN GEN_TAC THEN MATCH_MP_TAC expression_INDUCT THEN
+  SIMP_TAC[sources; evaluate; MEM_APPEND; MEM] THEN MESON_TAC[]);;
+
+let without = define
+ `without (x:num) [] = [] /\
+  without x (CONS y rest) = if x = y then without x rest else CONS y (without x rest)`;;
+
+let joined = define
+ `joined [] (l:num list) = l /\
+  joined (CONS x rest) l = if MEM x l then joined rest l else joined rest (CONS x l)`;;
+
+let MEM_WITHOUT = prove
+ (`!x y l. MEM y (without x l) <=> ~(x = y) /\ MEM y l`,
+  GEN_TAC THEN GEN_TAC THEN LIST_INDUCT_TAC THEN REWRITE_TAC[without; MEM] THEN
+  COND_CASES_TAC THEN ASM_REWRITE_TAC[MEM] THEN ASM_MESON_TAC[]);;
+
+let MEM_JOINED = prove
+ (`!x a b. MEM x (joined a b) <=> MEM x a \/ MEM x b`,
+  GEN_TAC THEN LIST_INDUCT_TAC THEN REWRITE_TAC[joined; MEM] THEN GEN_TAC THEN
+  COND_CASES_TAC THEN ASM_REWRITE_TAC[MEM] THEN ASM_MESON_TAC[]);;
+
+let NULL_EQ_NIL = MESON[NULL; NOT_CONS_NIL; list_CASES] `NULL(l:A list) <=> l = []`;;
+
+let fixed_index = new_definition `fixed_index e = word_index(evaluate (\r. &0) e)`;;
+
+(* What must be public before a statement, if rs and ws are to be public after it. A public value
+   may be loaded, and anything may be stored, only at a fixed offset. *)
+let demand = new_recursive_definition statement_RECURSION
+ `demand (Set r e) rs ws = SOME((if MEM r rs then joined (sources e) (without r rs) else rs),ws) /\
+  demand (Load r b e) rs ws =
+    (if ~MEM r rs then SOME(joined (sources e) rs,ws)
+     else if NULL(sources e) then SOME(without r rs,joined [fixed_index e] ws) else NONE) /\
+  demand (Store b e x) rs ws =
+    (if ~NULL(sources e) then NONE
+     else if MEM (fixed_index e) ws then SOME(joined (sources x) rs,without (fixed_index e) ws)
+     else SOME(rs,ws))`;;
+
+let demand_before = define
+ `demand_before first NONE = NONE /\ demand_before first (SOME(rs,ws)) = demand first rs ws`;;
+
+let demand_all = define
+ `demand_all [] G = SOME G /\
+  demand_all (CONS first rest) G = demand_before first (demand_all rest G)`;;
+
+let pointer_reg = new_definition
+ `pointer_reg k r <=> r = frame_reg k \/ r = table_reg k \/ r = stack_reg k`;;
+
+let agree = new_definition
+ `agree k l (rs,ws) s1 s2 <=>
+    pc_of s1 = pc_of s2 /\ trace_of s1 = trace_of s2 /\
+    (!r. pointer_reg k r \/ MEM r rs ==> regs_of s1 r = regs_of s2 r) /\
+    (!i. MEM i ws ==> frame_in k l (memory_of s1) i = frame_in k l (memory_of s2) i)`;;
+
+let STATEMENT_HIDES = prove
+ (`!first G rs ws s1 s2.
+     placed k l d s1 /\ placed k l d s2 /\ safe k first (regs_of s1) /\ safe k first (regs_of s2) /\
+     demand first rs ws = SOME G /\ agree k l G s1 s2
+     ==> agree k l (rs,ws) (execute_in s1 first) (execute_in s2 first)`,
+  let same e =
+    SUBGOAL_THEN (vsubst [e,`e:expression`] `evaluate (regs_of s1) e = evaluate (regs_of s2) e`)
+      SUBST_ALL_TAC THENL
+     [MATCH_MP_TAC EVALUATE_SOURCES THEN ASM_MESON_TAC[MEM]; ALL_TAC] in
+  let fixed_at e =
+    SUBGOAL_THEN (vsubst [e,`e:expression`] `word_index(evaluate (regs_of s2) e) = fixed_index e`)
+      SUBST_ALL_TAC THENL
+     [REWRITE_TAC[fixed_index] THEN AP_TERM_TAC THEN MATCH_MP_TAC EVALUATE_SOURCES THEN
+      ASM_REWRITE_TAC[MEM] THEN NO_TAC; ALL_TAC] in
+  let each_branch =
+    REPEAT(COND_CASES_TAC THEN ASM_REWRITE_TAC[distinctness "option"]) THEN
+    REWRITE_TAC[injectivity "option"] THEN DISCH_THEN(SUBST1_TAC o SYM) THEN
+    REWRITE_TAC[agree; MEM_JOINED; MEM_WITHOUT; MEM] THEN STRIP_TAC in
+  let finish = ASM_REWRITE_TAC[update; VALUE_1] THEN ASM_MESON_TAC[pinned; pointer_reg] in
+  REPEAT GEN_TAC THEN DISCH_THEN(fun th -> GEN_REWRITE_TAC I [agree] THEN MP_TAC th) THEN
+  REWRITE_TAC[IMP_CONJ] THEN REPLICATE_TAC 4 DISCH_TAC THEN
+  MP_TAC(SPECL [`first:statement`; `s1:state`] STATEMENT_FOLLOWED) THEN
+  MP_TAC(SPECL [`first:statement`; `s2:state`] STATEMENT_FOLLOWED) THEN ASM_REWRITE_TAC[] THEN
+  REPLICATE_TAC 2 (DISCH_THEN(fun th -> REWRITE_TAC[th])) THEN
+  POP_ASSUM_LIST(MP_TAC o hd) THEN
+  DISJ_CASES_THEN (REPEAT_TCL DISJ_CASES_THEN (REPEAT_TCL CHOOSE_THEN SUBST1_TAC))
+   (SPEC `first:statement` (cases "statement")) THEN
+  REWRITE_TAC[safe; demand; next_regs; next_frame; next_trace; address; NULL_EQ_NIL] THENL
+   [DISCH_TAC THEN each_branch THENL [same `a1:expression`; ALL_TAC] THEN finish;
+    DISCH_THEN(CONJUNCTS_THEN2 ASSUME_TAC (ASSUME_TAC o MATCH_MP (MESON[pointer_reg]
+      `(if b = frame_reg k then p else b = table_reg k /\ q) ==> pointer_reg k b`))) THEN
+    ABBREV_TAC `from_frame <=> a1 = frame_reg k` THEN POP_ASSUM(K ALL_TAC) THEN
+    each_branch THEN same `a2:expression` THEN TRY(fixed_at `a2:expression`) THEN finish;
+    DISCH_THEN(ASSUME_TAC o CONJUNCT1) THEN each_branch THEN same `a1:expression` THEN
+    fixed_at `a1:expression` THENL [same `a2:expression`; ALL_TAC] THEN finish]);;
+
+let STATEMENTS_HIDE = prove
+ (`!statements G s1 s2.
+     placed k l d s1 /\ after k statements P (regs_of s1) (frame_in k l (memory_of s1)) /\
+     placed k l d s2 /\ after k statements Q (regs_of s2) (frame_in k l (memory_of s2)) /\
+     demand_all statements H = SOME G /\ agree k l G s1 s2
+     ==> agree k l H (execute_all statements s1) (execute_all statements s2)`,
+  LIST_INDUCT_TAC THEN REWRITE_TAC[after; execute_all; demand_all; GSYM execute_in] THENL
+   [MESON_TAC[injectivity "option"]; REPEAT GEN_TAC] THEN
+  DISJ_CASES_THEN2 (fun th -> REWRITE_TAC[th; demand_before; distinctness "option"])
+   (X_CHOOSE_THEN `rs:num list` (X_CHOOSE_TAC `ws:num list`))
+   (ISPEC `demand_all t H` (MESON[cases "option"; PAIR_SURJECTIVE]
+      `!x:(A#B)option. x = NONE \/ ?a b. x = SOME(a,b)`)) THEN
+  ASM_REWRITE_TAC[demand_before] THEN STRIP_TAC THEN FIRST_X_ASSUM MATCH_MP_TAC THEN
+  EXISTS_TAC `(rs:num list),(ws:num list)` THEN ASM_SIMP_TAC[STATEMENT_FOLLOWED] THEN
+  ASM_MESON_TAC[STATEMENT_FOLLOWED; EVOLVES_PLACED; STATEMENT_HIDES]);;

@@ -1,0 +1,163 @@
+(* Walks a slot program and a listing side by side, and proves that the bytes implement it.
+   Whatever fails is reported as a named obligation. *)
+
+needs "machine/calls.ml";;
+needs "slots/programs.ml";;
+needs "tactics/blocks.ml";;
+needs "tactics/listing.ml";;
+
+exception Obligation of string;;
+Printexc.register_printer (function Obligation text -> Some("obligation failed: " ^ text) | _ -> None);;
+
+let obligation name action =
+  try action() with Failure cause -> raise(Obligation(name ^ ": " ^ cause));;
+
+(* What an instruction set adds. Its two rules take `instruction_at` theorems for a whole block, and
+   give `calls_at` and `returns_at`. *)
+type machine =
+  {label:string; target:target; listing:listing; decode:term->thm; call_bytes:int;
+   call_rule:thm list->thm; return_rule:thm list->thm};;
+
+(* Makes `decode`, which takes bytes to |- decodes_to decoder bytes statements. *)
+let decoder_rule decoder definitions =
+  let conv = EVALUATION_CONV(definitions @ [APPEND; HD; TL; LENGTH]) in
+  memoize_term (fun bytes ->
+    let th = conv(mk_comb(decoder,vsubst [bytes,`bytes:num list`] `APPEND bytes (rest:num list)`)) in
+    let statements = match rand(concl th) with
+        Comb(Const("SOME",_),Comb(Comb(Const(",",_),statements),Var("rest",_))) -> statements
+      | _ -> failwith("the model does not decode " ^ string_of_term bytes) in
+    let unfolded = REWR_CONV decodes_to (list_mk_comb(`decodes_to`,[decoder; bytes; statements])) in
+    EQ_MP (SYM unfolded) (CONJ (EQT_ELIM(conv(lhand(rand(concl unfolded))))) (GEN `rest:num list` th)));;
+
+let INSTRUCTION_AT = prove
+ (`code_of k = code ==> decoder_of k = decoder ==> occurs code a bytes
+   ==> decodes_to decoder bytes statements ==> a + &(LENGTH bytes) = b ==> instruction_at k a statements b`,
+  REWRITE_TAC[instruction_at] THEN MESON_TAC[]);;
+
+let instruction machine =
+  let k = machine.target.backend and length_of = EVALUATION_CONV [LENGTH] in
+  let fields = map (fun f -> machine.target.facts(mk_comb(f,k))) [`code_of`; `decoder_of`] in
+  let rule = rev_itlist (C MATCH_MP) fields INSTRUCTION_AT in
+  fun line ->
+    let decoded = machine.decode line.bytes in
+    let th = INST [int_term line.start,`a:int`; int_term line.finish,`b:int`; line.bytes,`bytes:num list`;
+                   rand(concl decoded),`statements:statement list`] rule in
+    let th = MP (MP th line.occurrence) decoded in
+    MP th (length_of(lhand(lhand(concl th))));;
+
+let SECRECY_CONV = memoize_term (EVALUATION_CONV
+ [demand_all; demand_before; demand; sources; without; joined; fixed_index; word_index; evaluate;
+  public_within; counters; nothing_public; NUM_OF_INT_OF_NUM; APPEND; MEM; NULL; ALL]);;
+
+let secret_leak = "a branch or an address depends on a secret";;
+let TRIVIALLY = TAUT `F ==> p`;;
+
+(* Discharges `secret ==> public_within G H`. *)
+let by_secrecy th =
+  let secret,claim = dest_imp(lhand(concl th)) in
+  MP th (if secret = `F` then INST [claim,`p:bool`] TRIVIALLY
+         else try DISCH secret (EQT_ELIM(SECRECY_CONV claim)) with Failure _ -> failwith secret_leak);;
+
+(* |- stretch k secret a G block b public, with the least G. *)
+let prove_stretch k secret instructions public =
+  let common = [k,`k:backend`; secret,`secret:bool`; rand(concl(last instructions)),`b:int`;
+                public,`H:num list#num list`] in
+  let prepend decoded rest =
+    let _,[_; a; statements; j] = strip_comb(concl decoded) in
+    let _,[_; _; _; later; block; _; _] = strip_comb(concl rest) in
+    let needed = list_mk_comb(`demand_all`,[statements; later]) in
+    let before,hides =
+      if secret = `F` then later,INST [mk_eq(needed,mk_comb(`SOME:num list#num list->(num list#num list)option`,later)),`p:bool`] TRIVIALLY
+      else let th = SECRECY_CONV needed in
+           if is_comb(rand(concl th)) then rand(rand(concl th)),DISCH secret th else failwith secret_leak in
+    rev_itlist (C MP) [decoded; hides; rest]
+      (INST (common @ [a,`a:int`; j,`j:int`; statements,`statements:statement list`; before,`G:num list#num list`;
+                       later,`J:num list#num list`; block,`block:(statement list)list`]) STRETCH_CONS) in
+  itlist prepend instructions (INST common STRETCH_NIL);;
+
+let block_of stretch = el 4 (snd(strip_comb(concl stretch)));;
+
+(* MATCH_MP, for a rule without quantifiers whose antecedent may be very large. *)
+let apply_rule rule th = MP (PART_MATCH lhand rule (concl th)) th;;
+
+let operation_parts =
+ [`ranges:(num#num)list`; `pre:(num->int)->bool`; `rel:(num->int)->(num->int)->bool`];;
+
+(* Gives |- implements k secret d a program b for a named program and its blocks, and the blocks left. *)
+let refiner machine =
+  let k = machine.target.backend and instruction = instruction machine in
+  let routine_name p = Filename.chop_suffix (name_of p) "_program" in
+  let rec stack_bytes p = match strip_comb p with
+      Const("Call",_),[routine] -> machine.call_bytes + stack_bytes(rand(concl(definition_of routine)))
+    | Const(">>",_),[p;q] -> max (stack_bytes p) (stack_bytes q)
+    | Const(("When"|"Repeat"),_),[_;p] -> stack_bytes p
+    | _ -> 0 in
+  let start_of th = el 3 (snd(strip_comb(concl th))) and end_of th = rand(concl th) in
+  let performs th = MP th (prove_performs machine.target (lhand(concl th))) in
+  let proved = Hashtbl.create 64 in
+  let rec refine secret routine blocks =
+    let definition = definition_of routine in
+    let depth = mk_small_numeral(stack_bytes(rand(concl definition))) in
+    let at_depth = INST [depth,`d:num`] in
+    let within block action =
+      let place = Printf.sprintf "%s, %s, `%s` at %#x" machine.label (routine_name routine) block.title
+                                 (hd block.lines).start in
+      obligation place (fun () -> action(map instruction block.lines)) in
+    let test instructions contract next =
+      let branch = last instructions in
+      let condition = match dest_list(lhand(concl branch)) with
+          [Comb(Comb(Const("Branch",_),c),_)] -> c | _ -> failwith "it does not end in a branch" in
+      let public = SECRECY_CONV(vsubst [condition,`c:expression`] `sources c,[0; 1]`) in
+      let stretch = prove_stretch k secret (butlast instructions) (rand(concl public)) in
+      let th = by_secrecy(apply_rule LEADS_TEST (CONV_RULE (RAND_CONV(K(SYM public))) stretch)) in
+      performs(at_depth(INST ((next,`next:(num->int)->int`)::zip contract operation_parts) (apply_rule th branch))) in
+    let chooses flag zero other =
+      vsubst [flag,`flag:num`; zero,`b:int`; other,`x:int`] `\m. if value m flag 1 = &0 then b else x:int` in
+    let rec walk p blocks = match strip_comb p,blocks with
+        (Const(">>",_),[p;q]),_ ->
+          let first,blocks = walk p blocks in
+          let second,blocks = walk q blocks in
+          apply_rule (apply_rule IMPLEMENTS_SEQUENCE first) second,blocks
+      | (Const("When",_),[flag;p]),block::blocks ->
+          let body,blocks = walk p blocks in
+          within block (fun instructions ->
+            let th = test instructions [`[]:(num#num)list`; `\m:num->int. T`; `\(m:num->int) (m':num->int). T`]
+                          (chooses flag (end_of body) (start_of body)) in
+            by_arithmetic(apply_rule (apply_rule IMPLEMENTS_WHEN th) body)),blocks
+      | (Const("Repeat",_),[c;p]),_ ->
+          let body,block::blocks = walk p blocks in
+          within block (fun instructions ->
+            let unfolded = INST [c,`c:num`] (SPEC_ALL decrement) in
+            let th = test instructions (snd(strip_comb(rand(concl unfolded))))
+                          (chooses c (end_of(last instructions)) (start_of body)) in
+            let th = apply_rule (apply_rule IMPLEMENTS_REPEAT body) (CONV_RULE (LAND_CONV(K(SYM unfolded))) th) in
+            MP th (EQT_ELIM(SECRECY_CONV(lhand(concl th))))),blocks
+      | (Const("Call",_),[callee]),block::blocks ->
+          let body,returns = subroutine secret callee in
+          within block (fun instructions ->
+            let calls = machine.call_rule instructions in
+            if lhand(concl calls) <> start_of body then failwith "it calls another address";
+            let th = apply_rule (apply_rule (apply_rule IMPLEMENTS_CALL calls) body) returns in
+            by_arithmetic(INST [depth,`e:num`] (apply_rule IMPLEMENTS_WITH_MORE_STACK th))),blocks
+      | _,block::blocks ->
+          within block (fun instructions ->
+            let unfolded = OPERATION_CONV p in
+            let stretch = prove_stretch k secret instructions (rand(concl counters)) in
+            let th = apply_rule IMPLEMENTS_OPERATION (CONV_RULE (RAND_CONV(K(SYM counters))) stretch) in
+            let contract = zip (snd(strip_comb(rand(concl unfolded)))) operation_parts in
+            CONV_RULE (LAND_CONV(K(SYM unfolded))) (performs(at_depth(INST contract (by_secrecy th))))),blocks
+      | _,[] -> failwith "the code ends before its program" in
+    let th,blocks = obligation (machine.label ^ ", " ^ routine_name routine)
+                               (fun () -> walk (rand(concl definition)) blocks) in
+    CONV_RULE (LAND_CONV(K(SYM definition))) th,blocks
+  and subroutine secret routine =
+    match Hashtbl.find_opt proved (routine_name routine) with
+      Some(body,returns) when secret = `F` -> apply_rule IMPLEMENTS_WITHOUT_SECRETS body,returns
+    | Some(body,returns) when el 1 (snd(strip_comb(concl body))) = `T` -> body,returns
+    | _ ->
+        let body,last::_ = refine secret routine (assoc (routine_name routine) machine.listing.routines) in
+        let returns = obligation (machine.label ^ ", the return of " ^ routine_name routine)
+                                 (fun () -> machine.return_rule(map instruction last.lines)) in
+        Hashtbl.replace proved (routine_name routine) (body,returns);
+        body,returns in
+  refine;;
