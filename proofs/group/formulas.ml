@@ -20,9 +20,9 @@ let addend = new_definition
  `addend a (p,m,d,w) <=>
     ~(w === &0) /\ p - m === px a * w /\ p + m === py a * w /\ d === d25519 * px a * py a * w`;;
 
-let COMPLETED_IDENTITY = prove
- (`completed (&0) (&0,&1,&1,&1)`,
-  REWRITE_TAC[completed; COORDINATES_0] THEN MODP_DECIDE_TAC[]);;
+let AFFINE_COMPLETED = prove
+ (`!a x y. x === px a /\ y === py a ==> completed a (x,&1,&1,y)`,
+  SIMP_TAC[completed; INT_MUL_RID; MODP_SMALL_NONZERO]);;
 
 let COMPLETED_PROJECTIVE = prove
  (`!a e f g h x y z.
@@ -38,11 +38,6 @@ let COMPLETED_EXTENDED = prove
   REPEAT STRIP_TAC THEN REWRITE_TAC[extended] THEN
   CONJ_TAC THENL [ASM_MESON_TAC[COMPLETED_PROJECTIVE]; ALL_TAC] THEN
   FIRST_X_ASSUM(STRIP_ASSUME_TAC o GEN_REWRITE_RULE I [completed]) THEN MODP_TAC[]);;
-
-let AFFINE_EXTENDED = prove
- (`!a x y z t. x === px a /\ y === py a /\ z === &1 /\ t === x * y ==> extended a (x,y,z,t)`,
-  REPEAT STRIP_TAC THEN REWRITE_TAC[extended; projective; GSYM CONJ_ASSOC] THEN CONJ_TAC THENL
-   [MODP_REPLACE_TAC `&1` [] THEN NONZERO_TAC[]; REPEAT CONJ_TAC THEN MODP_TAC[]]);;
 
 let EXTENDED_ADDEND = prove
  (`!a x y z t p m d w.
@@ -112,11 +107,6 @@ let PROJECTIVE_AFFINE = prove
   REWRITE_TAC[projective; POINT_COORDINATES; PAIR_EQ] THEN REPEAT STRIP_TAC THEN
   CONV_TAC SYM_CONV THEN MATCH_MP_TAC FIELD_DIV_UNIQUE THEN ASM_REWRITE_TAC[COORDINATE_BOUNDS]);;
 
-let COMPLETED_AFFINE = prove
- (`!a e f g h. completed a (e,f,g,h) ==> point a = (field_div e g,field_div h f)`,
-  REWRITE_TAC[completed; POINT_COORDINATES; PAIR_EQ] THEN REPEAT STRIP_TAC THEN
-  CONV_TAC SYM_CONV THEN MATCH_MP_TAC FIELD_DIV_UNIQUE THEN ASM_REWRITE_TAC[COORDINATE_BOUNDS]);;
-
 (* On the curve, y = 1 forces x = 0. *)
 let IDENTITY_IFF_Y = prove
  (`!a. point a = point(&0) <=> py a === &1`,
@@ -127,8 +117,10 @@ let IDENTITY_IFF_Y = prove
   REPEAT STRIP_TAC THEN MATCH_MP_TAC MODP_IMP_EQ THEN ASM_REWRITE_TAC[COORDINATE_BOUNDS] THEN
   REWRITE_TAC[P25519_VALUE] THEN CONV_TAC INT_REDUCE_CONV);;
 
-let COMPLETED_IS_IDENTITY = prove
- (`!a e f g h. completed a (e,f,g,h) ==> (point a = point(&0) <=> h === f)`,
-  REWRITE_TAC[completed; IDENTITY_IFF_Y] THEN REPEAT STRIP_TAC THEN EQ_TAC THENL
-   [DISCH_TAC THEN MODP_TAC[];
-    DISCH_THEN(fun th -> MODP_SCALE_TAC `f:int` [] THEN MODP_TAC[th])]);;
+let PROJECTIVE_IS_IDENTITY = prove
+ (`!a x y z. projective a (x,y,z) ==> (point a = point(&0) <=> x === &0 /\ y - z === &0)`,
+  REWRITE_TAC[projective] THEN REPEAT STRIP_TAC THEN EQ_TAC THENL
+   [REWRITE_TAC[POINT_COORDINATES; PAIR_EQ; COORDINATES_0] THEN
+    DISCH_THEN(CONJUNCTS_THEN SUBST_ALL_TAC) THEN CONJ_TAC THEN MODP_TAC[];
+    REWRITE_TAC[IDENTITY_IFF_Y] THEN
+    DISCH_THEN(fun th -> MODP_SCALE_TAC `z:int` [] THEN MODP_TAC[CONJUNCT2 th])]);;

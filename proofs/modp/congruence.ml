@@ -12,7 +12,7 @@ let MODP_RULE statement = prove(statement,REWRITE_TAC[modp] THEN INTEGER_TAC);;
 
 let MODP_REFL = MODP_RULE `!x. x === x`;;
 let MODP_SYM = MODP_RULE `!x y. x === y <=> y === x`;;
-let MODP_TRANS = MODP_RULE `x === y /\ y === z ==> x === z`;;
+let MODP_TRANS = MODP_RULE `!x y z. x === y /\ y === z ==> x === z`;;
 let MODP_NEG = MODP_RULE `x === x' ==> --x === --x'`;;
 let MODP_ADD = MODP_RULE `x === x' /\ y === y' ==> x + y === x' + y'`;;
 let MODP_SUB = MODP_RULE `x === x' /\ y === y' ==> x - y === x' - y'`;;

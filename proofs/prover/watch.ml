@@ -65,15 +65,16 @@ let watch_end() =
   Format.print_flush();
   Printf.printf "checked %s (%.1f s)\n%!" (!watched_file) (Sys.time() -. !file_started);;
 
+let clip limit text = if String.length text > limit then String.sub text 0 limit ^ " ..." else text;;
+
 let describe_goal ((assumptions,conclusion):goal) =
-  let clip text = if String.length text > 3000 then String.sub text 0 3000 ^ " ..." else text in
-  let line prefix tm = "\n  " ^ prefix ^ clip(string_of_term tm) in
+  let line prefix tm = "\n  " ^ prefix ^ clip 3000 (string_of_term tm) in
   String.concat "" (map (fun (_,th) -> line "* " (concl th)) (rev assumptions)) ^
   line "|- " conclusion;;
 
 let describe_failure error =
   let cause = match error with
-      Failure message -> message
+      Failure message -> clip 400 message
     | Out_of_time -> "out of time (see --limit)"
     | _ -> Printexc.to_string_default error in
   let goal = match !failing_goal with

@@ -8,11 +8,15 @@
                          has no theorem, or the end. Preconditions that it cannot settle come first
                          among its subgoals. A theorem is `pre ==> wp routine (\m'. post) m` with
                          all but m chosen, `pre` being optional, or a routine's definition.
+     CALL_TAC theorem    uses the theorem for the call at the head alone, and runs on.
+     ASSERT_TAC post     gives two goals: the step at the head establishes `post`, and what follows.
+                         The branches of a condition then meet again.
      ENTER_TAC           unfolds the routine or call at the head.
      WHEN_TAC            gives two goals: the flag is zero, and it is not.
      LOOP_TAC n inv      for n turns and `inv` of the form `\i m. ...`, where i turns are left, gives
                          three goals: the start, one turn from i + 1 to i, and what follows. *)
 
+needs "modp/congruence.ml";;
 needs "slots/programs.ml";;
 
 let [WP_OP; WP_SEQUENCE; WP_CALL; WP_WHEN] = (CONJUNCTS o prove)
@@ -79,7 +83,7 @@ let BIT_FIELD_PLAIN = prove
 (* Applies a condition to its frames, and looks up what it reads. *)
 let CONDITION_CONV =
   DEPTH_CONV BETA_CONV THENC READS_CONV THENC
-  GEN_REWRITE_CONV DEPTH_CONV [BIT_FIELD_PLAIN; FORALL_SIMP];;
+  GEN_REWRITE_CONV DEPTH_CONV [BIT_FIELD_PLAIN; FORALL_SIMP; GSYM modp];;
 
 let ASSUME_CONDITION_TAC =
   DISCH_THEN(MAP_EVERY ASSUME_TAC o filter (fun th -> concl th <> `T`) o
@@ -111,6 +115,10 @@ let OPERATION_THEN next =
   CONV_TAC(ON_PROGRAM OPERATION_CONV THENC REWR_CONV WP_OP) THEN CONJ_TAC THENL
    [PRECONDITION_TAC; NEW_FRAME_TAC THEN ASSUME_CONDITION_TAC THEN next];;
 
+let use_rule p post q m =
+  INST [post,`P:(num->int)->bool`; q,`Q:(num->int)->bool`; m,`m:num->int`]
+       (MATCH_MP WP_USE (footprint p));;
+
 let CALL_THEN theorem next : tactic = fun (assumptions,goal) ->
   let call,q,m = dest_wp goal in
   let th = SPEC_ALL theorem in
@@ -122,9 +130,7 @@ let CALL_THEN theorem next : tactic = fun (assumptions,goal) ->
            then SPEC m theorem else INST [m,start] th in
   let th = if is_imp(concl th) then th else DISCH `T` th in
   let _,post,_ = dest_wp(rand(concl th)) in
-  let rule = INST [post,`P:(num->int)->bool`; q,`Q:(num->int)->bool`; m,`m:num->int`]
-                  (MATCH_MP WP_USE (footprint p)) in
-  (CONV_TAC(REWR_CONV WP_CALL) THEN MATCH_MP_TAC rule THEN CONJ_TAC THENL
+  (CONV_TAC(REWR_CONV WP_CALL) THEN MATCH_MP_TAC(use_rule p post q m) THEN CONJ_TAC THENL
     [(fun (assumptions,goal) ->
         null_meta,[assumptions,lhand(concl th)],fun _ [pre] -> MP th pre) THEN PRECONDITION_TAC;
      NEW_FRAME_TAC THEN ASSUME_CONDITION_TAC THEN next]) (assumptions,goal);;
@@ -145,6 +151,13 @@ let rec RUN_TAC theorems : tactic = fun goal ->
      | _,[] -> ENTER_TAC THEN next
      | _ -> OPERATION_THEN next) (assumptions,goal) in
   (CONTINUE_TAC THEN step) goal;;
+
+let CALL_TAC theorem = CALL_THEN theorem (RUN_TAC[]);;
+
+let ASSERT_TAC post : tactic = fun (assumptions,goal) ->
+  let p,q,m = dest_wp goal in
+  (MATCH_MP_TAC(use_rule p (named post) q m) THEN CONJ_TAC THENL
+    [ALL_TAC; NEW_FRAME_TAC THEN ASSUME_CONDITION_TAC THEN CONTINUE_TAC]) (assumptions,goal);;
 
 let WHEN_TAC =
   CONV_TAC(REWR_CONV WP_WHEN) THEN CONJ_TAC THEN ASSUME_CONDITION_TAC THEN CONTINUE_TAC;;

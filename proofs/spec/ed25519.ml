@@ -41,6 +41,11 @@ let decodes_liberally = new_definition
     y = &(s MOD 2 EXP 255) rem &p25519 /\
     (x = &0 \/ x rem &2 = &(s DIV 2 EXP 255))`;;
 
+(* How a kernel reports that: a flag, and the point if the flag is 1. *)
+let decoded = new_definition
+ `decoded s (ok:int) P <=>
+    ok = &1 /\ decodes_liberally s P \/ ok = &0 /\ !Q. ~decodes_liberally s Q`;;
+
 (* Section 5.1.3 in full. *)
 let decodes = new_definition
  `decodes s (x,y) <=>

@@ -19,6 +19,9 @@ use std::time::{Duration, Instant};
 /// How many checkpoints after files of ours stay in memory. The least recently used go first.
 const KEPT: usize = 160;
 
+/// The seconds for a phrase in a file that is only needed, not being edited.
+const NEEDED_FILE_LIMIT: u32 = 600;
+
 pub fn check(prover: &Prover, file: &Path, limit: u32) -> Result<()> {
     let start = Instant::now();
     let file = fs::canonicalize(file).unwrap_or(file.into());
@@ -35,18 +38,19 @@ pub fn check(prover: &Prover, file: &Path, limit: u32) -> Result<()> {
         let kind = if stage[0].is_library { "lib" } else { "own" };
         chain.push(folder.join(format!("{kind}-{state}")));
     }
+    for socket in &chain[1..] {
+        fs::write(socket.with_extension("used"), "used")?;
+    }
+    evict(&folder)?;
     let reached = match chain.iter().rposition(|socket| is_bound(socket)) {
         Some(index) => index,
         None => start_core(prover, &chain[0]).map(|()| 0)?,
     };
     for (index, stage) in plan.stages.iter().enumerate().skip(reached) {
-        load(prover, &chain[index], stage, Some(&chain[index + 1]), limit)?;
+        let (from, to) = (&chain[index], &chain[index + 1]);
+        load(prover, from, stage, Some(to), limit.max(NEEDED_FILE_LIMIT))?;
     }
     let last = &chain[chain.len() - 1];
-    for socket in &chain[1..] {
-        fs::write(socket.with_extension("used"), "used")?;
-    }
-    evict(&folder)?;
     let target = std::slice::from_ref(&plan.target);
     load(prover, last, target, None, limit)?;
     println!("ok: {} in {:.1?}", plan.target.name, start.elapsed());
@@ -122,14 +126,19 @@ fn load(
         or_dash(log.as_deref()),
         or_dash(to),
     )?;
+    let mut answered = false;
     for line in BufReader::new(server).split(b'\n') {
         let line = line.context("a checkpoint has gone: run this again")?;
         match &*String::from_utf8_lossy(&line) {
             "@@ok" => return Ok(()),
-            "@@failed" => break,
+            "@@failed" => answered = true,
             "" => {}
             line => println!("{line}"),
         }
+    }
+    // Two checkouts can ask for one checkpoint at the same moment, and only one fork gets to bind.
+    if !answered && to.is_some_and(is_bound) {
+        return Ok(());
     }
     match log {
         Some(log) => bail!("{name} failed: see {}", log.display()),
