@@ -14,7 +14,7 @@ const SIZES_KIB: [u64; 4] = [0, 50, 100, 200];
 /// Mbit/s, RTT in ms, loss in percent, jitter, loss unit and initcwnd.
 type Link = (u64, u64, u32, bool, LossUnit, u32);
 const FAST: Link = (1000, 35, 0, false, Batch, 20);
-const FAST_WIDE_WINDOW: Link = (1000, 35, 0, false, Batch, 30);
+const FAST_WIDE_WINDOW: Link = (1000, 35, 0, false, Batch, 40);
 const JITTERY: Link = (1000, 35, 0, true, Batch, 20);
 const SLOW: Link = (1, 200, 0, false, Batch, 20);
 const LOSSY: Link = (1, 200, 10, false, Batch, 20);
@@ -32,7 +32,8 @@ fn main() -> Result<()> {
     for (n, figure) in (1..).zip(&report.figures) {
         fs::write(charts.join(format!("figure-{n}.svg")), &figure.svg)?;
         let title = &figure.title;
-        writeln!(block, "\n**{title}**\n\n![{title}]({name}/figure-{n}.svg)")?;
+        writeln!(block, "\n**{title}.** {}", figure.caption)?;
+        writeln!(block, "\n![{title}]({name}/figure-{n}.svg)")?;
     }
     let text = fs::read_to_string(&page)?;
     let (before, rest) = text.split_once(BEGIN).context("no opening marker")?;
@@ -106,7 +107,7 @@ fn comparison(report: &Report) -> Result<String> {
     let wide = increase(FAST_WIDE_WINDOW, 200)?;
     writeln!(
         text,
-        "| control | as 2, with initcwnd 30 | | | | | {wide} |"
+        "| control | as 2, with initcwnd 40 | | | | | {wide} |"
     )?;
 
     text += "\nTime to the last byte of 200 KiB at 1 Mbit/s and 200 ms, in ms:\n\n\

@@ -6,6 +6,7 @@ mod common;
 use common::{Scratch, can_unshare, fails, provided, skip, succeeds};
 use itertools::Itertools;
 use lastbyte::results::{Run, Status};
+use lastbyte::{plan::chain::ChainShape, tls::chain::Authority};
 use nix::sys::signal::{Signal, kill};
 use nix::unistd::Pid;
 use std::collections::HashSet;
@@ -147,6 +148,28 @@ fn measures_nginx_and_takes_it_down_when_killed() {
         &mut run(&format!("{quick} --server-name other.test")),
         "not valid for name",
     );
+}
+
+#[test]
+fn a_servers_own_chain_is_verified() {
+    let Some(nginx) = provided("KEEL25519_TEST_NGINX", "an nginx") else {
+        return;
+    };
+    let Some(scratch) = open_to_all() else { return };
+    let shape = ChainShape::parse("ecdsa-p256", Path::new("")).unwrap();
+    let own = Authority::default().issue(&shape).unwrap();
+    scratch.write("chain", own.certificates.iter().map(|c| c.pem()).join(""));
+    scratch.write("key", own.key.serialize_pem());
+    scratch.write("root", own.root.pem());
+    let run = |trust: &str| {
+        let quick = "run --cert ed25519 --rtt 1ms --size 1kB --samples 1 --server-port 8443";
+        let mut command = scratch.command(&format!("{quick} {trust} --server-cmd"));
+        command.arg("LASTBYTE_CERT=$PWD/chain LASTBYTE_KEY=$PWD/key sh nginx.sh");
+        command.env("NGINX", &nginx);
+        command
+    };
+    fails(&mut run(""), "invalid peer certificate");
+    succeeds(&mut run("--server-ca root"));
 }
 
 #[test]

@@ -7,8 +7,9 @@ const LOG_INTERVAL: Duration = Duration::from_secs(10);
 
 pub struct Progress {
     bar: ProgressBar,
-    /// The expected time of all the work, and of what has been done.
-    expected: Duration,
+    /// The expected time of the work that is left, at full load.
+    left: Duration,
+    /// The expected time of the work that is done, at the load at which it ran.
     done: Duration,
     failed: u64,
     last_logged: Instant,
@@ -21,20 +22,22 @@ impl Progress {
         bar.set_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
         Self {
             bar,
-            expected,
+            left: expected,
             done: Duration::ZERO,
             failed: 0,
             last_logged: Instant::now(),
         }
     }
 
-    pub fn advance(&mut self, work: Duration, failed: bool) {
-        self.done += work;
+    /// The governor is dividing the load by `restraint`.
+    pub fn advance(&mut self, work: Duration, restraint: u32, failed: bool) {
+        self.left = self.left.saturating_sub(work);
+        self.done += work * restraint;
         self.failed += u64::from(failed);
         // Starts from the estimate, and trusts the observed pace more as work gets done.
-        let prior = self.expected.as_secs_f64() / 5.0;
-        let pace = (self.bar.elapsed().as_secs_f64() + prior) / (self.done.as_secs_f64() + prior);
-        let left = HumanDuration(self.expected.saturating_sub(self.done).mul_f64(pace));
+        let [elapsed, done] = [self.bar.elapsed(), self.done].map(|time| time + self.left / 5);
+        let pace = elapsed.div_duration_f64(done);
+        let left = HumanDuration((self.left * restraint).mul_f64(pace));
         let message = format!("{} failed, about {left} left", self.failed);
         self.bar.inc(1);
         if self.bar.is_hidden() && self.last_logged.elapsed() >= LOG_INTERVAL {

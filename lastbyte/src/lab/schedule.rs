@@ -134,7 +134,8 @@ pub fn run(
                 let sample = sample?;
                 recorder.append(&sample)?;
                 let (case, restraint) = pool.workers[number].busy.take().context("idle lane")?;
-                progress.advance(work(case), sample.status != Status::Ok);
+                let failed = sample.status != Status::Ok;
+                progress.advance(work(case), governor.restraint(), failed);
                 let lowered = governor.observe(restraint, sample.is_disturbed());
                 if lowered && governor.links() < fewest_allowed {
                     fewest_allowed = governor.links();

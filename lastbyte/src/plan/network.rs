@@ -90,6 +90,7 @@ impl fmt::Display for Network {
         }
         match (self.loss_ppm, self.loss_unit) {
             (0, LossUnit::Packet) => write!(f, ", no loss")?,
+            (0, LossUnit::Batch) => write!(f, ", no batch loss")?,
             (ppm, LossUnit::Packet) => write!(f, ", {} loss", show_loss(ppm))?,
             (ppm, LossUnit::Batch) => write!(f, ", {} batch loss", show_loss(ppm))?,
         }

@@ -5,7 +5,8 @@ use super::stats::{Estimate, Increase, PERCENTILES, Times};
 use super::summary::{Percentiles, Summary};
 use crate::plan::units::show_size;
 use anyhow::Result;
-use itertools::Itertools;
+use itertools::{Itertools, iproduct};
+use plotters::coord::ranged1d::{DefaultFormatting, KeyPointHint};
 use plotters::coord::{Shift, types::RangedCoordf64};
 use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
@@ -21,7 +22,30 @@ const PALETTE: [u32; 8] = [
 ];
 
 type Area<'a> = DrawingArea<SVGBackend<'a>, Shift>;
-type Plot<'a, 'b> = ChartContext<'a, SVGBackend<'b>, Cartesian2d<RangedCoordf64, RangedCoordf64>>;
+type Plot<'a, 'b> = ChartContext<'a, SVGBackend<'b>, Cartesian2d<Axis, RangedCoordf64>>;
+
+/// A horizontal axis whose ticks we choose.
+struct Axis {
+    range: Range<f64>,
+    ticks: Vec<(f64, String)>,
+}
+
+impl Ranged for Axis {
+    type FormatOption = DefaultFormatting;
+    type ValueType = f64;
+
+    fn map(&self, value: &f64, pixels: (i32, i32)) -> i32 {
+        RangedCoordf64::from(self.range()).map(value, pixels)
+    }
+
+    fn key_points<Hint: KeyPointHint>(&self, _: Hint) -> Vec<f64> {
+        self.ticks.iter().map(|(place, _)| *place).collect()
+    }
+
+    fn range(&self) -> Range<f64> {
+        self.range.clone()
+    }
+}
 
 fn colour(index: usize) -> RGBColor {
     let [_, red, green, blue] = PALETTE[index % PALETTE.len()].to_be_bytes();
@@ -65,33 +89,23 @@ fn span(estimates: impl Iterator<Item = Estimate>) -> Range<f64> {
     (if low < 0.0 { low - margin } else { 0.0 })..high + margin
 }
 
-/// A plot of percentages over `labels`, which stand at 0, 1, 2 and so on.
-fn categories<'a, 'b>(
+/// An empty plot of percentages.
+fn axes<'a, 'b>(
     area: &'a Area<'b>,
-    labels: &[String],
-    (x_title, y_title): (&str, &str),
-    y: Range<f64>,
+    (x, x_title): (Axis, &str),
+    (y, y_title): (Range<f64>, &str),
 ) -> Result<Plot<'a, 'b>> {
-    let x = -0.5..labels.len() as f64 - 0.5;
+    let (Range { start, end }, ticks) = (x.range(), x.ticks.clone());
+    let label = |x: &f64| ticks.iter().filter(|t| t.0 == *x).map(|t| &t.1).join("");
     let mut plot = ChartBuilder::on(area)
         .margin(10)
         .x_label_area_size(44)
         .y_label_area_size(if y_title.is_empty() { 44 } else { 62 })
-        .build_cartesian_2d(x.clone(), y)?;
-    let label = |x: &f64| match (x - x.round()).abs() < 1e-6 {
-        true => labels.get(x.round() as usize).cloned().unwrap_or_default(),
-        false => String::new(),
-    };
+        .build_cartesian_2d(x, y)?;
     plot.configure_mesh()
-        .disable_x_mesh()
+        .light_line_style(TRANSPARENT)
         .max_light_lines(0)
         .bold_line_style(BLACK.mix(0.1))
-        .set_tick_mark_size(LabelAreaPosition::Bottom, 0)
-        .x_labels(if labels.len() > 6 {
-            5
-        } else {
-            labels.len() + 1
-        })
         .x_label_formatter(&label)
         .y_labels(8)
         .y_label_formatter(&|y| format!("{}%", (y * 100.0).round() / 100.0 + 0.0))
@@ -100,8 +114,20 @@ fn categories<'a, 'b>(
         .x_desc(x_title)
         .y_desc(y_title)
         .draw()?;
-    plot.draw_series(LineSeries::new([(x.start, 0.0), (x.end, 0.0)], BLACK))?;
+    plot.draw_series(LineSeries::new([(start, 0.0), (end, 0.0)], BLACK))?;
     Ok(plot)
+}
+
+/// Places `labels` at 0, 1, 2 and so on, and writes as many as fit a panel.
+fn categories(labels: &[String]) -> Axis {
+    let ticks = labels
+        .iter()
+        .enumerate()
+        .step_by(labels.len().div_ceil(5).max(1));
+    Axis {
+        range: -0.5..labels.len() as f64 - 0.5,
+        ticks: ticks.map(|(i, label)| (i as f64, label.clone())).collect(),
+    }
 }
 
 fn whisker(plot: &mut Plot, x: f64, estimate: Estimate, colour: RGBColor) -> Result<()> {
@@ -120,12 +146,8 @@ pub fn handshake(setups: &[(&str, usize, Percentiles<Increase>)]) -> Result<Stri
     picture(&legend, |area| {
         let y = span(setups.iter().flat_map(|s| s.2.each().map(|i| i.percent)));
         let labels = PERCENTILES.map(|p| format!("p{p}"));
-        let mut plot = categories(
-            area,
-            &labels,
-            ("Percentile", "Increase in handshake time"),
-            y,
-        )?;
+        let x = (categories(&labels), "Percentile");
+        let mut plot = axes(area, x, (y, "Increase in handshake time"))?;
         let width = 0.8 / setups.len().max(2) as f64;
         for (slot, (_, index, increases)) in setups.iter().enumerate() {
             for (group, increase) in increases.each().into_iter().enumerate() {
@@ -164,7 +186,8 @@ pub fn increase(cases: &[&Summary], colour_of: impl Fn(&str) -> usize) -> Result
             } else {
                 ""
             };
-            let mut plot = categories(&area, &labels, ("Response size", y_title), y.clone())?;
+            let x = (categories(&labels), "Response size");
+            let mut plot = axes(&area, x, (y.clone(), y_title))?;
             for (slot, &(name, index)) in legend.iter().enumerate() {
                 // Set apart a little, so that whiskers do not hide one another.
                 let shift = ((slot as f64 + 0.5) / legend.len() as f64 - 0.5) * 0.2;
@@ -195,32 +218,28 @@ pub fn cdf(curves: &[(String, usize, &Times)]) -> Result<String> {
     let place = |time: f64| if logarithmic { time.log10() } else { time };
     let margin = (place(slowest) - place(fastest)).max(place(slowest) / 50.0) / 30.0;
     let x = place(fastest) - margin..place(slowest) + margin;
+    let (ticks, title) = match logarithmic {
+        true => {
+            let round = iproduct!(-2..9, [1.0, 2.0, 5.0]).map(|(power, n)| n * 10f64.powi(power));
+            (round.collect(), "Time to last byte (ms, logarithmic)")
+        }
+        false => (
+            RangedCoordf64::from(x.clone()).key_points(10),
+            "Time to last byte (ms)",
+        ),
+    };
+    let label = |time: f64| match (time * 1e3).round() / 1e3 {
+        time if time.fract() == 0.0 => whole(time as u64),
+        time => time.to_string(),
+    };
+    let ticks = ticks.into_iter().map(|time| (place(time), label(time)));
+    let axis = Axis {
+        range: x.clone(),
+        ticks: ticks.filter(|(place, _)| x.contains(place)).collect(),
+    };
     picture(&legend, |area| {
-        let mut plot = ChartBuilder::on(area)
-            .margin(10)
-            .margin_right(30)
-            .x_label_area_size(44)
-            .y_label_area_size(62)
-            .build_cartesian_2d(x.clone(), 0.0..101.0)?;
-        let label = |x: &f64| match logarithmic {
-            true if *x >= 0.0 => whole(10f64.powf(*x).round() as u64),
-            true => format!("{:.2}", 10f64.powf(*x)),
-            false if x.fract() == 0.0 => whole(*x as u64),
-            false => format!("{}", (x * 1e3).round() / 1e3),
-        };
-        let scale = if logarithmic { ", logarithmic" } else { "" };
-        plot.configure_mesh()
-            .max_light_lines(0)
-            .bold_line_style(BLACK.mix(0.1))
-            .x_labels(8)
-            .x_label_formatter(&label)
-            .y_labels(6)
-            .y_label_formatter(&|y| format!("{y}%"))
-            .label_style(("sans-serif", 14))
-            .axis_desc_style(FONT)
-            .x_desc(format!("Time to last byte (ms{scale})"))
-            .y_desc("Connections finished")
-            .draw()?;
+        let area = area.margin(0, 0, 0, 20);
+        let mut plot = axes(&area, (axis, title), (0.0..101.0, "Connections finished"))?;
         for (_, index, times) in curves {
             let all = times.sorted();
             let finished = all.partition_point(|time| time.is_finite());

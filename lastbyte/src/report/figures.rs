@@ -143,17 +143,27 @@ fn draw(chart: Chart, title: &str, setups: &[Setup], cases: &[&Summary]) -> Resu
                 (describe(s, false), colour, &s.last_bytes)
             });
             let svg = charts::cdf(&curves.collect_vec())?;
-            figures.push(figure(describe(cases[0], true), Vec::new(), svg));
+            figures.push(figure(describe(cases[0], true) + ".", Vec::new(), svg));
         }
     }
     Ok(figures)
 }
 
+/// Names each condition once, as in "1 Mbit/s, RTT 35 ms, RTT 200 ms, no loss".
 fn pooled_over(networks: &[&Network]) -> String {
-    match networks {
-        [only] => only.to_string(),
-        _ => format!("Pooled in equal parts over: {}", networks.iter().join("; ")),
+    let names = networks.iter().map(ToString::to_string).collect_vec();
+    if let [only] = &names[..] {
+        return only.clone();
     }
+    let parts = names.iter().flat_map(|name| name.split(", ").enumerate());
+    let parts = parts
+        .sorted_by_key(|(place, _)| *place)
+        .map(|(_, part)| part);
+    let conditions = parts.unique().join(", ");
+    format!(
+        "Pooled in equal parts over {} networks: {conditions}",
+        names.len()
+    )
 }
 
 /// Pools each set-up, and the baseline, over the cases that the two have in common.

@@ -12,6 +12,8 @@ use serde::Serialize;
 pub struct Finding {
     pub network: String,
     pub setup: String,
+    /// How many response sizes were compared with the baseline.
+    pub sizes_compared: usize,
     /// The smallest measured size from which the median overhead stays below the threshold.
     pub below_threshold_from_bytes: Option<u64>,
     pub overflows_initial_window: Option<bool>,
@@ -49,11 +51,11 @@ fn finding(sizes: &[&Summary], on_network: &[Summary], threshold: f64) -> Findin
         } else {
             ", though more samples are needed to be sure"
         };
-        sentences.push(match below_from {
+        let outlook = match below_from {
             _ if !last.ttlb.p50.percent.value.is_finite() => {
                 "Too few connections finished to compare.".into()
             }
-            None => format!("The overhead is not below {threshold}% at the largest size measured."),
+            None => format!("The overhead is still {threshold}% or more at that size."),
             Some(_) if below.len() == compared.len() => {
                 format!("The overhead is below {threshold}% at every size measured{doubt}.")
             }
@@ -61,7 +63,8 @@ fn finding(sizes: &[&Summary], on_network: &[Summary], threshold: f64) -> Findin
                 let size = show_size(size);
                 format!("The overhead is below {threshold}% from {size} on{doubt}.")
             }
-        });
+        };
+        sentences.extend((largest.size_bytes > 0).then_some(outlook));
         sentences.extend(
             compared
                 .iter()
@@ -101,6 +104,7 @@ fn finding(sizes: &[&Summary], on_network: &[Summary], threshold: f64) -> Findin
     Finding {
         network: network.to_string(),
         setup: sizes[0].setup.clone(),
+        sizes_compared: compared.len(),
         below_threshold_from_bytes: below_from,
         overflows_initial_window: flight.map(|flight| flight > window),
         text: sentences.join(" "),

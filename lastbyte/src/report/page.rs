@@ -1,5 +1,6 @@
 //! The report as one HTML page, with no script and nothing to fetch.
 
+use super::findings::Finding;
 use super::format::{interval, number, signed};
 use super::stats::{Estimate, PERCENTILES};
 use super::{Report, by_network, summary::Summary, table};
@@ -36,13 +37,27 @@ pub fn render(report: &Report) -> String {
     page.into_string()
 }
 
+/// Networks with a comparison over sizes say the most, so any others are folded away.
 fn findings(report: &Report) -> Markup {
+    let networks = report.findings.chunk_by(|a, b| a.network == b.network);
+    let (main, others): (Vec<_>, Vec<_>) =
+        networks.partition(|findings| findings.iter().any(|f| f.sizes_compared > 1));
+    let list = |networks: &[&[Finding]]| {
+        html! {
+            @for findings in networks {
+                h3 { (findings[0].network) }
+                ul { @for finding in *findings { li { b { (finding.setup) } ": " (finding.text) } } }
+            }
+        }
+    };
     html! {
         p { "Each set-up is compared with " b { (report.baseline) } " at the median." }
         @for warning in &report.warnings { p.warning { (warning) } }
-        @for findings in report.findings.chunk_by(|a, b| a.network == b.network) {
-            h3 { (findings[0].network) }
-            ul { @for finding in findings { li { b { (finding.setup) } ": " (finding.text) } } }
+        (list(&main))
+        @if main.is_empty() {
+            (list(&others))
+        } @else if !others.is_empty() {
+            details { summary { "Other networks: " (others.len()) } (list(&others)) }
         }
     }
 }
