@@ -1,8 +1,9 @@
 #!/bin/sh
 # Runs nginx for one set-up: lastbyte run --server-cmd 'sh nginx.sh'
-# ML-KEM and ML-DSA need an nginx built with OpenSSL 3.5 or later. $NGINX names the program.
+# ML-KEM and ML-DSA need an nginx built with OpenSSL 3.5 or later. $NGINX_PROGRAM names the program.
 set -eu
 cat >"$LASTBYTE_DIR/nginx.conf" <<CONF
+user $(id -un) $(id -gn);
 daemon off;
 master_process off;
 error_log stderr;
@@ -25,4 +26,4 @@ http {
   }
 }
 CONF
-exec "${NGINX:-nginx}" -p "$LASTBYTE_DIR" -c nginx.conf -e stderr
+exec "${NGINX_PROGRAM:-nginx}" -p "$LASTBYTE_DIR" -c nginx.conf -e stderr

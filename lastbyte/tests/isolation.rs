@@ -129,7 +129,7 @@ fn measures_nginx_and_takes_it_down_when_killed() {
         let mut command = unprivileged(scratch.command(arguments));
         // A daemon in a session of its own must go too.
         command.args(["--server-cmd", "setsid -f sleep 600; sh nginx.sh"]);
-        command.env("NGINX", &nginx);
+        command.env("NGINX_PROGRAM", &nginx);
         command
     };
     let setups = "run --setup classical,pq-16k,mldsa65 --rtt 120ms --size 0,50KiB --samples 8 \
@@ -165,7 +165,7 @@ fn a_servers_own_chain_is_verified() {
         let quick = "run --cert ed25519 --rtt 1ms --size 1kB --samples 1 --server-port 8443";
         let mut command = scratch.command(&format!("{quick} {trust} --server-cmd"));
         command.arg("LASTBYTE_CERT=$PWD/chain LASTBYTE_KEY=$PWD/key sh nginx.sh");
-        command.env("NGINX", &nginx);
+        command.env("NGINX_PROGRAM", &nginx);
         command
     };
     fails(&mut run(""), "invalid peer certificate");
