@@ -8,17 +8,24 @@ let occurs = new_definition
  `occurs (code:num list) a bytes <=>
     ?before rest. code = APPEND before (APPEND bytes rest) /\ &(LENGTH before) = a`;;
 
-(* For walking down a listing, one line at a time. *)
-let OCCURS_FROM_START = prove
- (`code = all_bytes lines ==> occurs code (&0) (all_bytes lines)`,
-  REWRITE_TAC[occurs] THEN MESON_TAC[APPEND; APPEND_NIL; LENGTH]);;
+(* For walking down a listing: from offset a, these lines are the rest of the code. *)
+let remains = new_definition
+ `remains code a lines <=> ?before. code = APPEND before (all_bytes lines) /\ &(LENGTH before) = a`;;
 
-let OCCURS_NEXT = prove
- (`occurs code a (all_bytes(CONS bytes lines)) ==> a + &(LENGTH bytes) = b
-   ==> occurs code a bytes /\ occurs code b (all_bytes lines)`,
-  REWRITE_TAC[occurs; all_bytes; GSYM APPEND_ASSOC] THEN REPEAT STRIP_TAC THENL
-   [ASM_MESON_TAC[]; MAP_EVERY EXISTS_TAC [`APPEND before (bytes:num list)`; `rest:num list`]] THEN
+let REMAINS_ALL = prove
+ (`code = all_bytes lines ==> remains code (&0) lines`,
+  REWRITE_TAC[remains] THEN MESON_TAC[APPEND; LENGTH]);;
+
+let REMAINS_NEXT = prove
+ (`remains code a (CONS bytes lines) ==> a + &(LENGTH bytes) = b
+   ==> occurs code a bytes /\ remains code b lines`,
+  REWRITE_TAC[remains; occurs; all_bytes] THEN REPEAT STRIP_TAC THENL
+   [ASM_MESON_TAC[]; EXISTS_TAC `APPEND before (bytes:num list)`] THEN
   ASM_REWRITE_TAC[APPEND_ASSOC; LENGTH_APPEND; GSYM INT_OF_NUM_ADD]);;
+
+let REMAINS_NONE = prove
+ (`remains code a [] ==> &(LENGTH code) = a`,
+  REWRITE_TAC[remains; all_bytes; APPEND_NIL] THEN MESON_TAC[]);;
 
 let decodes_to = new_definition
  `decodes_to decoder (bytes:num list) (statements:statement list) <=>

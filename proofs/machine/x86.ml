@@ -1,6 +1,7 @@
 (* Calls, returns and entry points on x86-64. *)
 
 needs "isa/x86_calling.ml";;
+needs "machine/witness.ml";;
 needs "tactics/kernels.ml";;
 
 let x86_rules =
@@ -103,8 +104,12 @@ let X86_KERNEL = prove
   ASM_SIMP_TAC[STATE_FIELDS; update; ARITH; kept_in_bounds; ALL_APPEND] THEN DISCH_THEN(K ALL_TAC) THEN
   ASM_SIMP_TAC[INT_REM_LT; ARITH]);;
 
-(* The back end in a listing, and a prover for its kernels. That takes a kernel's name, whether it
-   takes secrets, and a `fulfils` theorem for its program. *)
+let X86_ENTERABLE = prove
+ (`is_x86 k ==> small_backend k
+   ==> !entry. ?l s. arrives k entry l s /\ on_entry system_v s /\ frame_in k l (memory_of s) = (\i. &0)`,
+  REWRITE_TAC[is_x86] THEN REPEAT STRIP_TAC THEN MATCH_MP_TAC SOME_STATE_ARRIVES THEN
+  ASM_REWRITE_TAC([system_v; ARITH_EQ] @ convention_fields) THEN SIMP_TAC[]);;
+
 let x86_prover label =
   let constant = String.map (function '-' -> '_' | c -> c) label in
   let listing = read_listing label (constant ^ "_code") in
@@ -121,5 +126,7 @@ let x86_prover label =
     {label = label; target = make_target k 24 definitions; listing = listing; decode = x86_decode;
      call_bytes = 8; return_rule = single (for_x86 X86_RETURN);
      call_rule = CONV_RULE (LAND_CONV ARITHMETIC_CONV) o single (for_x86 X86_CALL)} in
-  definition,listing.code,
-  kernel_prover machine (x86_saves,x86_restores) (fun around -> single (apply_rule (for_x86 X86_KERNEL) around));;
+  {backend_name = label; definition = definition; source = listing; convention = `system_v`;
+   enterable_at_zero = MATCH_MP (for_x86 X86_ENTERABLE) (prove_small machine);
+   prove_kernel = kernel_prover machine (x86_saves,x86_restores)
+                                (fun around -> single (apply_rule (for_x86 X86_KERNEL) around))};;

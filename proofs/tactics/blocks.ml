@@ -26,8 +26,11 @@ let IN_WORDS_CONV =
         if n = `1` then STORED_CONV tm
         else (split_value 1 THENC COMB2_CONV (RAND_CONV words) (RAND_CONV words)) tm
     | _ -> failwith "words" in
-  ONCE_DEPTH_CONV words THENC
-  REWRITE_CONV[tight; CONV_RULE NUM_REDUCE_CONV p25519; bit_field; signed; element; word_offset; word_index];;
+  let literal_index = RAND_CONV ARITHMETIC_CONV THENC REWR_CONV NUM_OF_INT_OF_NUM in
+  let literal_index tm =
+    if is_comb tm && rator tm = `num_of_int` && frees tm = [] then literal_index tm else fail() in
+  REWRITE_CONV[tight; CONV_RULE NUM_REDUCE_CONV p25519; bit_field; signed; element; word_offset] THENC
+  ONCE_DEPTH_CONV literal_index THENC ONCE_DEPTH_CONV words THENC REWRITE_CONV[];;
 
 let rec words_in tm found = match tm with
     Comb(Comb(Comb(Const("value",_),_),a),_) when is_numeral a -> insert tm found

@@ -131,7 +131,7 @@ let execute_block target block postcondition =
       let fits = list_mk_comb(`word_offset`,[words; result offset]) in
       let index = mk_comb(`word_index`,result offset) in
       let ths = if frees fits = [] then [holds "an access is out of bounds" fits; target.facts index]
-                else (offsets := insert fits !offsets; [ASSUME fits; REFL index]) in
+                else (offsets := insert fits !offsets; [ASSUME fits; REWR_CONV word_index index]) in
       offset::ths,[e,`e:expression`; words,`words:int`; result offset,`offset:int`; result(last ths),`i:num`] in
     match strip_comb statement with
       Const("Set",_),[r;e] ->

@@ -1,11 +1,24 @@
 (* Proves a whole kernel: its prologue, its program and its epilogue. *)
 
 needs "machine/entry.ml";;
+needs "machine/witness.ml";;
 needs "tactics/refinement.ml";;
 
 let ETA_EXPANDED_CONV contract =
   SYM((ABS_CONV ETA_CONV THENC ETA_CONV)
       (vsubst [contract,`P:(num->int)->(num->int)->bool`] `\(R':num->int) (m':num->int). P R' m':bool`));;
+
+(* A back end, its calling convention, and how to prove one of its kernels: from the kernel's name,
+   whether it takes secrets, and a `fulfils` theorem for its program. *)
+type proved_backend =
+  {backend_name:string; definition:thm; source:listing; convention:term; enterable_at_zero:thm;
+   prove_kernel:string->term->thm->thm};;
+
+let prove_small machine =
+  let k = machine.target.backend in
+  let fields = map (fun f -> machine.target.facts(mk_comb(f,k))) [`code_of`; `table_words`; `frame_words`] in
+  EQT_ELIM((REWRITE_CONV(small_backend::machine.listing.code_length::fields) THENC INT_REDUCE_CONV)
+           (mk_comb(`small_backend`,k)));;
 
 (* `saves` and `restores` define the contracts of the prologue and the epilogue. `finish` takes the
    run around the program and the instructions of the return, and gives a rule that needs those two

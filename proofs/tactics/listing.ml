@@ -27,7 +27,7 @@ let entry_offset backend kernel =
 (* `occurrence` says that the bytes are in the code at `start`. *)
 type line = {start:int; finish:int; bytes:term; occurrence:thm};;
 type block = {title:string; lines:line list};;
-type listing = {code:thm; routines:(string * block list) list};;
+type listing = {code:thm; code_length:thm; routines:(string * block list) list};;
 
 let int_term n = mk_intconst(num n);;
 
@@ -41,14 +41,14 @@ let read_listing backend constant =
   let code = new_definition
    (mk_eq(mk_var(constant,`:num list`),mk_comb(`all_bytes`,mk_flist(flat(map bytes_of texts))))) in
   let rest = ref (MP (INST [lhand(concl code),`code:num list`; rand(rand(concl code)),`lines:(num list)list`]
-                           OCCURS_FROM_START) code) in
+                           REMAINS_ALL) code) in
   let length_of = EVALUATION_CONV [LENGTH] in
   let next_line() =
-    let _,[c; a; Comb(_,Comb(Comb(_,bytes),lines))] = strip_comb(concl !rest) in
+    let _,[c; a; Comb(Comb(_,bytes),lines)] = strip_comb(concl !rest) in
     let sum = length_of(vsubst [a,`a:int`; bytes,`bytes:num list`] `a + &(LENGTH(bytes:num list)):int`) in
     let b = rand(concl sum) in
     let here,later = CONJ_PAIR(MP (MP (INST [c,`code:num list`; a,`a:int`; b,`b:int`; bytes,`bytes:num list`;
-                                             lines,`lines:(num list)list`] OCCURS_NEXT) !rest) sum) in
+                                             lines,`lines:(num list)list`] REMAINS_NEXT) !rest) sum) in
     rest := later;
     {start = Num.int_of_num(dest_intconst a); finish = Num.int_of_num(dest_intconst b);
      bytes = bytes; occurrence = here} in
@@ -59,4 +59,5 @@ let read_listing backend constant =
     | ".byte"::_,(name,block::blocks)::others ->
         (name,{block with lines = block.lines @ [next_line()]}::blocks)::others
     | _ -> routines in
-  {code = code; routines = map (I F_F rev) (rev_itlist add texts [])};;
+  let routines = map (I F_F rev) (rev_itlist add texts []) in
+  {code = code; code_length = MATCH_MP REMAINS_NONE !rest; routines = routines};;

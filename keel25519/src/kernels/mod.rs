@@ -8,7 +8,7 @@
 //! - the *frame*, `FRAME_WORDS` aligned words that hold its arguments, results and scratch;
 //! - the *table*, `TABLE_WORDS` aligned words that it only reads.
 //!
-//! For any contents of the frame, a kernel returns, keeps the calling convention, and touches only
+//! Given its arguments (and k < L for verification), a kernel returns, keeps the calling convention, and touches only
 //! those two and a few words of stack (`docs/proofs.md`). So a call is sound if the CPU has the
 //! instructions, which holding an [`Assembly`] attests. A kernel writes every word of its results,
 //! and they do not depend on scratch words that it has not written.
@@ -22,6 +22,7 @@ use core::arch::naked_asm;
 use core::mem::MaybeUninit;
 use layout::*;
 
+#[allow(dead_code, reason = "the theorems name a few more slots")]
 mod layout {
     use super::Offsets;
     include!("generated/layout.in");

@@ -6,14 +6,16 @@ use crate::frame::*;
 use crate::scalarmul::KERNELS;
 use crate::{curve, table};
 
-/// The slots that hold arguments and results.
-const INTERFACE: [Slot; 14] = [
+/// The slots that the library or the final theorems name.
+const INTERFACE: [Slot; 18] = [
     OUT,
     IN0,
     IN1,
     IN2,
     POINT0_X,
     POINT0_Y,
+    POINT1_X,
+    POINT1_Y,
     POINT0_OK,
     POINT1_OK,
     SIG_S,
@@ -22,6 +24,8 @@ const INTERFACE: [Slot; 14] = [
     HINT_V,
     HINT_NEGATIVE,
     COFACTORED,
+    SCALAR_SCRATCH_END,
+    POINT_SCRATCH_END,
 ];
 
 pub fn listing(blob: &Assembled) -> String {

@@ -1,0 +1,68 @@
+(* Joins the two halves: each slot program fulfils its kernel's statement, and so does any back end
+   that implements the program. *)
+
+needs "scalarmul/kernels.ml";;
+needs "slots/tactics.ml";;
+needs "statements.ml";;
+needs "tactics/kernels.ml";;
+
+let unfold_statement name =
+  CONV_RULE (RAND_CONV(PURE_REWRITE_CONV[secret_kernel] THENC DEPTH_CONV(BETA_CONV ORELSEC NUM_SUB_CONV)))
+            (SPEC_ALL(assoc name kernel_statements));;
+
+let VALUE_IS_NUMBER = prove
+ (`&(num_of_int(value m a n)) = value m a n`,SIMP_TAC[INT_OF_NUM_OF_INT; VALUE_BOUND]);;
+
+(* The theorem about a program, with each of its numbers taken from the frame m. *)
+let at_frame theorem =
+  let th = SPEC_ALL theorem in
+  let given fact = match fact with
+      Comb(Comb(Const("=",_),read),Comb(Const("int_of_num",_),x)) -> mk_comb(`num_of_int`,read),x
+    | _ -> failwith "given" in
+  let numbers = mapfilter given (conjuncts(lhand(concl th))) in
+  INST ((`mix [0,16] first m`,`m:num->int`)::numbers) th;;
+
+let prove_fulfils (name,theorem) =
+  let _,[_; _; secret; requires; ensures] = strip_comb(rand(concl(unfold_statement name))) in
+  let th = at_frame theorem in
+  let program,_,_ = dest_wp(rand(concl th)) in
+  let unchanged =
+    REPEAT STRIP_TAC THEN REWRITE_TAC[VALUE_1; mix; inside] THEN
+    REPEAT(COND_CASES_TAC THEN REWRITE_TAC[] THEN TRY(MATCH_MP_TAC(TAUT `F ==> p`) THEN
+      POP_ASSUM_LIST(MAP_EVERY MP_TAC o filter (free_in `i:num` o concl)) THEN ARITH_TAC)) in
+  name,(secret,prove
+   (list_mk_comb(`fulfils`,[program; requires; ensures]),
+    REWRITE_TAC[fulfils; number_at] THEN REPEAT STRIP_TAC THEN
+    MATCH_MP_TAC(GEN_ALL(MATCH_MP WP_USE (footprint program))) THEN
+    EXISTS_TAC(lhand(rand(concl th))) THEN CONJ_TAC THENL
+     [MATCH_MP_TAC th THEN CONV_TAC READS_CONV THEN ASM_REWRITE_TAC[VALUE_IS_NUMBER];
+      GEN_TAC THEN CONV_TAC CONDITION_CONV THEN SIMP_TAC[] THEN DISCH_THEN(K ALL_TAC) THEN
+      unchanged]));;
+
+let fulfilled = map prove_fulfils
+ ["x25519",X25519_KERNEL; "x25519_base",X25519_BASE_KERNEL; "ed25519_base",ED25519_BASE_KERNEL;
+  "scalar_reduce",SCALAR_REDUCE_KERNEL; "scalar_muladd",SCALAR_MULADD_KERNEL; "invert",INVERT_KERNEL;
+  "decode_vartime",DECODE_VARTIME_KERNEL; "verify_vartime",VERIFY_VARTIME_KERNEL];;
+
+(* |- NAME_correct (backend,convention) entry. *)
+let prove_correct backend name =
+  let secret,program = assoc name fulfilled in
+  let th = backend.prove_kernel name secret program in
+  CONV_RULE (REWR_CONV(SYM(unfold_statement name))) th;;
+
+let ENTERABLE_AT_ZERO = prove
+ (`(!entry. ?l s. arrives k entry l s /\ on_entry abi s /\ frame_in k l (memory_of s) = (\i. &0))
+   ==> requires(\i. &0) ==> enterable (k,abi) entry requires`,
+  REWRITE_TAC[enterable] THEN MESON_TAC[]);;
+
+let VALUE_OF_ZEROS = prove
+ (`!n a. value (\i. &0) a n = &0`,
+  INDUCT_TAC THEN ASM_REWRITE_TAC[value; INT_REM_ZERO] THEN INT_ARITH_TAC);;
+
+(* |- enterable (backend,convention) entry requires, for the theorem that prove_correct gave. *)
+let prove_enterable backend name correct =
+  let _,[_; entry; _; requires; _] = strip_comb(concl(CONV_RULE (REWR_CONV(unfold_statement name)) correct)) in
+  let th = INST [entry,`entry:int`; requires,`requires:(num->int)->bool`]
+                (MATCH_MP ENTERABLE_AT_ZERO backend.enterable_at_zero) in
+  MP th (prove(lhand(concl th),
+    REWRITE_TAC[number_at; VALUE_OF_ZEROS; NUM_OF_INT_OF_NUM; l25519] THEN CONV_TAC NUM_REDUCE_CONV));;

@@ -1,0 +1,18 @@
+(* Everything: `cargo xtask prove` runs this file. *)
+
+needs "examples/rfc7748.ml";;
+needs "examples/rfc8032.ml";;
+needs "scalarmul/signatures.ml";;
+needs "contracts.ml";;
+needs "gate.ml";;
+needs "machine/x86.ml";;
+
+let prove_backend backend trusted =
+  let check = check_backend backend.backend_name trusted in
+  do_list (fun (name,_) ->
+      let correct = prove_correct backend name in
+      check name correct (prove_enterable backend name correct))
+    kernel_statements;;
+
+prove_backend (x86_prover "x86_64-adx") (`x86_backend`,`system_v`);;
+prove_backend (x86_prover "x86_64-baseline") (`x86_backend`,`system_v`);;
