@@ -82,6 +82,9 @@ fn time_operations(options: &Options, rounds: usize) -> Result<()> {
         columns,
     };
     print!("{}", results.markdown());
+    if results.is_noisy() {
+        eprintln!("warning: some ratios wander by over 10%; stop other work, or raise --rounds");
+    }
 
     if let Some(path) = &options.samples {
         std::fs::write(path, results.raw_samples().to_string())

@@ -6,12 +6,14 @@ use keel25519_bench::peers::{Library, REFERENCE};
 use keel25519_bench::workload::Operation;
 use std::{fs, iter, path::Path};
 
+/// An operation, and the samples of each library.
+pub type Column = (Operation, Vec<Samples>);
+
 pub struct Results {
     pub cpu: String,
     pub rounds: usize,
     pub libraries: Vec<Library>,
-    /// For each operation, the samples of each library.
-    pub columns: Vec<(Operation, Vec<Samples>)>,
+    pub columns: Vec<Column>,
 }
 
 impl Results {
@@ -26,8 +28,17 @@ impl Results {
         column[library].over(&column[self.reference()])
     }
 
+    /// Whether some ratio wandered by more than a tenth of itself.
+    pub fn is_noisy(&self) -> bool {
+        let mut ratios = self
+            .columns
+            .iter()
+            .flat_map(|(_, column)| (0..column.len()).map(|library| self.ratio(column, library)));
+        ratios.any(|ratio| ratio.spread > ratio.value / 10.0)
+    }
+
     pub fn markdown(&self) -> String {
-        let row = |title: &str, cell: &dyn Fn(&(Operation, Vec<Samples>)) -> String| {
+        let row = |title: &str, cell: &dyn Fn(&Column) -> String| {
             iter::once(title.to_owned())
                 .chain(self.columns.iter().map(cell))
                 .collect()

@@ -1,6 +1,6 @@
 //! JSON Web Keys of type OKP (RFC 8037).
 
-use super::error::{EC, ED448, OTHER_ALGORITHM, RSA, X448};
+use super::error::{EC, ED448, RSA, X448};
 use super::text::{self, Bytes};
 use super::{Key, KeyError, KeyType};
 use base64ct::{Base64UrlUnpadded, Encoding};
@@ -56,7 +56,11 @@ fn key_of(jwk: &Value) -> Result<Key, KeyError> {
         (Some("RSA"), _) => return Err(RSA),
         (Some("EC"), _) => return Err(EC),
         (Some("oct"), _) => return Err(KeyError::Unsupported("a symmetric key")),
-        (Some(_), _) => return Err(OTHER_ALGORITHM),
+        (Some(_), _) => {
+            return Err(KeyError::Unsupported(
+                "a JWK whose \"kty\" is not OKP, or whose \"crv\" is neither Ed25519 nor X25519",
+            ));
+        }
         (None, _) => return Err(KeyError::Unsupported("JSON with no \"kty\", so not a JWK")),
     };
     let member = |name: &str| match &jwk[name] {
