@@ -191,13 +191,39 @@ secret!(StaticSecret, EphemeralSecret, SharedSecret);
 
 /// Runs many agreements, with a result for each. A bad peer key fails its own item only.
 ///
-/// This is a loop over [`StaticSecret::diffie_hellman`], and no faster than one.
+/// With AVX2, four ladders run side by side and share one inversion. Other back ends take the items in turn.
 #[cfg(feature = "alloc")]
 pub fn diffie_hellman_batch(
     items: &[(&StaticSecret, &PublicKey)],
 ) -> Vec<Result<SharedSecret, Error>> {
-    items
-        .iter()
-        .map(|(secret, peer)| secret.diffie_hellman(peer))
-        .collect()
+    diffie_hellman_batch_on(Backend::active(), items)
+}
+
+/// [`diffie_hellman_batch`] on a given back end.
+#[cfg(feature = "alloc")]
+pub fn diffie_hellman_batch_on(
+    backend: Backend,
+    items: &[(&StaticSecret, &PublicKey)],
+) -> Vec<Result<SharedSecret, Error>> {
+    let mut results = Vec::with_capacity(items.len());
+    let mut shared = Zeroizing::new([[0; 32]; 4]);
+    for group in items.chunks(4) {
+        // Spare lanes repeat an item. Four lanes cost less than two single ladders.
+        let lanes = [0, 1, 2, 3]
+            .map(|lane| group[lane % group.len()])
+            .map(|(secret, peer)| (&*secret.0, &peer.0));
+        if group.len() > 1 && backend.x25519_lanes(lanes, &mut shared) {
+            let secrets = shared[..group.len()]
+                .iter()
+                .map(|bytes| SharedSecret(Zeroizing::new(*bytes)));
+            results.extend(secrets.map(SharedSecret::unless_zero));
+        } else {
+            results.extend(
+                group
+                    .iter()
+                    .map(|(secret, peer)| secret.diffie_hellman_on(backend, peer)),
+            );
+        }
+    }
+    results
 }

@@ -33,12 +33,13 @@ impl fmt::Display for Slot {
     }
 }
 
-/// Lays out `NAME: words` one after the other, then gives second names with `NAME = OTHER`.
+/// Lays out `NAME: words` one after the other from a first index, then gives second names with
+/// `NAME = OTHER`.
 macro_rules! slots {
-    ($($name:ident: $words:expr),+; $($alias:ident = $target:ident),+) => {
-        slots!(@from 0; $($name: $words,)+);
+    ($all:ident from $first:expr; $($name:ident: $words:expr),+; $($alias:ident = $target:ident),+) => {
+        slots!(@from $first; $($name: $words,)+);
         $(pub const $alias: Slot = Slot { name: stringify!($alias), ..$target };)+
-        pub const ALL: &[Slot] = &[$($name,)+ $($alias,)+];
+        const $all: &[Slot] = &[$($name,)+ $($alias,)+];
     };
     (@from $start:expr; $name:ident: $words:expr, $($rest:tt)*) => {
         pub const $name: Slot = Slot { name: stringify!($name), start: $start, offset: 0 };
@@ -48,6 +49,8 @@ macro_rules! slots {
 }
 
 slots! {
+    SCALAR_SLOTS from 0;
+
     // Loop counters: the only words on which a secret kernel's branches and addresses may depend.
     OUTER: 1, INNER: 1,
     // The caller's registers.
@@ -79,11 +82,39 @@ slots! {
     SIG_S: 4, SIG_K: 4, HINT_U: 4, HINT_V: 4, HINT_NEGATIVE: 1, COFACTORED: 1,
     BAD_HINT: 1, STARTED: 1, W_HIGH: 4, W_LOW: 4,
     MULTIPLES_A: 128, MULTIPLES_R: 128,
-    FRAME_END: 0;
+    SCALAR_FRAME_END: 0;
 
     // The ladder has no use for Edwards points.
     X1 = IN1, X2 = PX, Z2 = PY, X3 = PZ, Z3 = PT,
     AA = PE, BB = PF, DA = PG, CB = PH, SWAP = NEGATIVE, LAST_BIT = MAGNITUDE
 }
 
-pub const FRAME_WORDS: usize = FRAME_END.index();
+/// Four field elements side by side: ten vectors, each with one limb of every lane.
+pub const LANES_WORDS: usize = 40;
+
+// The four-lane kernels neither decode nor verify, so they reuse that room.
+slots! {
+    LANE_SLOTS from POINT_SCRATCH_END.index().next_multiple_of(4);
+
+    // Four numbers of four words each, on their way into lanes.
+    STAGED0: 16, STAGED1: 16, STAGED2: 16,
+    // The factor that a multiplication has scaled by 19.
+    TIMES19: LANES_WORDS,
+    LE: LANES_WORDS, LF: LANES_WORDS, LG: LANES_WORDS, LH: LANES_WORDS,
+    LX: LANES_WORDS, LY: LANES_WORDS, LZ: LANES_WORDS, LT: LANES_WORDS,
+    LA: LANES_WORDS, LB: LANES_WORDS, LC: LANES_WORDS,
+    LANE_SWAPS: 4, LANE_LAST_BITS: 4,
+    LANE_SCRATCH_END: 0,
+    LANE_OUT: 16,
+    LANE_FRAME_END: 0;
+
+    LANE_SCALARS = STAGED0, LANE_POINTS = STAGED1,
+    LX1 = LC, LX2 = LX, LZ2 = LY, LX3 = LZ, LZ3 = LT
+}
+
+pub fn all() -> impl Iterator<Item = &'static Slot> {
+    SCALAR_SLOTS.iter().chain(LANE_SLOTS)
+}
+
+pub const FRAME_WORDS: usize = LANE_FRAME_END.index();
+const _: () = assert!(SCALAR_FRAME_END.index() <= FRAME_WORDS);

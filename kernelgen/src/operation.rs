@@ -4,6 +4,7 @@
 //! It is *tight* if it is below 2p, which spares an addition its second reduction.
 
 use crate::frame::Slot;
+use crate::lane_operation::LaneOperation;
 use num_bigint::BigUint;
 use std::fmt;
 
@@ -118,6 +119,9 @@ pub enum Operation {
     FetchVartime(Slot, Indexed),
     /// d = four words of the table, at a variable address.
     FetchTableVartime(Slot, Indexed),
+
+    /// Only a back end with vectors supplies these.
+    Lanes(LaneOperation),
 }
 
 /// The operation as the proofs write it.
@@ -125,6 +129,7 @@ impl fmt::Display for Operation {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         use Operation::*;
         match self {
+            Lanes(operation) => operation.fmt(f),
             Constant(d, c) => write!(f, "Constant {d} {c:#x}"),
             Copy(d, a) => write!(f, "Copy {d} {a}"),
             Clear(d, words) => write!(f, "Clear {d} {words}"),

@@ -2,7 +2,7 @@
 #![allow(unsafe_code)]
 
 use crate::curve::words;
-use crate::field::x86_64::{ADX, Backend};
+use crate::field::x86_64::{BASELINE, Backend};
 use crate::frame::{FRAME_WORDS, Slot};
 use crate::program::Program;
 use crate::table;
@@ -35,8 +35,9 @@ pub struct Probe(Mmap);
 
 impl Probe {
     pub fn is_supported(backend: Backend) -> bool {
-        backend.name != ADX.name
-            || (is_x86_feature_detected!("bmi2") && is_x86_feature_detected!("adx"))
+        let adx = is_x86_feature_detected!("bmi2") && is_x86_feature_detected!("adx");
+        (adx || backend.name == BASELINE.name)
+            && (!backend.has_vectors || is_x86_feature_detected!("avx2"))
     }
 
     pub fn new(backend: Backend, build: impl FnOnce(&mut Program)) -> Result<Self> {

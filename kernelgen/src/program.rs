@@ -1,6 +1,7 @@
 //! Slot programs: operations in sequence, counted loops, calls and (in variable time) conditions.
 
 use crate::frame::Slot;
+use crate::lane_operation::LaneOperation;
 use crate::operation::Operation;
 
 #[derive(Clone)]
@@ -51,6 +52,10 @@ impl Program {
 
     pub fn run(&mut self, operations: impl IntoIterator<Item = Operation>) {
         self.steps.extend(operations.into_iter().map(Step::Do));
+    }
+
+    pub fn run_lanes(&mut self, operations: impl IntoIterator<Item = LaneOperation>) {
+        self.run(operations.into_iter().map(Operation::Lanes));
     }
 
     pub fn call(&mut self, routine: Routine) {

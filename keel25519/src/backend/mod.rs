@@ -85,7 +85,9 @@ impl Backend {
 
     #[cold]
     fn choose() -> Self {
-        let fastest = Self::available().next().unwrap_or(Self::PORTABLE);
+        let fastest = Self::available()
+            .find(|backend| backend.is_proved())
+            .unwrap_or(Self::PORTABLE);
         // Another thread may have forced one meanwhile. Without compare-and-swap there is only `portable`.
         #[cfg(target_has_atomic = "8")]
         let _ = ACTIVE.compare_exchange(UNCHOSEN, fastest.0, Ordering::Relaxed, Ordering::Relaxed);

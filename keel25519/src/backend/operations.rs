@@ -44,6 +44,16 @@ impl Backend {
         dispatch!(self.x25519(scalar, u))
     }
 
+    /// X25519 of four pairs of a scalar and a u-coordinate, or false if this back end has no lanes.
+    #[cfg(feature = "alloc")]
+    pub(crate) fn x25519_lanes(
+        self,
+        items: [(&[u8; 32], &[u8; 32]); 4],
+        results: &mut [[u8; 32]; 4],
+    ) -> bool {
+        dispatch!(self.x25519_lanes(items, results))
+    }
+
     /// X25519(scalar, 9).
     pub(crate) fn x25519_base(self, scalar: &[u8; 32]) -> [u8; 32] {
         dispatch!(self.x25519_base(scalar))

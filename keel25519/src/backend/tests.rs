@@ -286,7 +286,12 @@ fn names_find_their_back_ends() {
     for backend in Backend::available() {
         assert_eq!(Backend::from_name(backend.name()), Ok(backend));
     }
-    assert_eq!(Backend::available().next(), Some(Backend::active()));
+    assert_eq!(
+        Backend::available()
+            .find(|backend| backend.is_proved())
+            .or(Some(Backend::PORTABLE)),
+        Some(Backend::active())
+    );
     assert_eq!(Backend::names().last(), Some("portable"));
     assert_eq!(
         Backend::from_name("abacus"),

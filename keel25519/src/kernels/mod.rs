@@ -20,11 +20,12 @@
 use crate::backend::{Hint, Verdict};
 use core::arch::naked_asm;
 use core::mem::MaybeUninit;
+use lanes::Lanes;
 use layout::*;
 
 #[allow(dead_code, reason = "the theorems name a few more slots")]
 mod layout {
-    use super::Offsets;
+    use super::{Offsets, lanes::LaneOffsets};
     include!("generated/layout.in");
 }
 
@@ -68,6 +69,8 @@ blob!(
     "__TEXT,__keel_adx,regular,pure_instructions"
 );
 
+mod lanes;
+
 #[repr(C, align(64))]
 struct Frame([MaybeUninit<u64>; FRAME_WORDS]);
 
@@ -110,49 +113,21 @@ impl Frame {
     }
 }
 
-/// A blob whose instructions this CPU has. `crate::backend` documents its operations.
+/// The start of a back end's code.
 #[derive(Clone, Copy)]
-pub(crate) struct Assembly {
-    start: unsafe extern "sysv64" fn(),
-    offsets: &'static Offsets,
-}
+struct Blob(unsafe extern "sysv64" fn());
 
-impl Assembly {
-    pub(crate) const fn baseline() -> Self {
-        Self {
-            start: x86_64_baseline,
-            offsets: &X86_64_BASELINE,
-        }
-    }
-
-    /// # Safety
-    ///
-    /// No operation may be called unless the CPU has BMI2 and ADX.
-    pub(crate) const unsafe fn adx() -> Self {
-        Self {
-            start: x86_64_adx,
-            offsets: &X86_64_ADX,
-        }
-    }
-
-    pub(crate) fn is_proved(self) -> bool {
-        false
-    }
-
-    pub(crate) fn code(self) -> &'static [u8] {
-        // SAFETY: the blob is that long, and nothing writes to it.
-        unsafe { core::slice::from_raw_parts(self.start as *const u8, self.offsets.end) }
-    }
-
-    pub(crate) fn table() -> &'static [u64] {
-        &TABLE.0
+impl Blob {
+    fn code(self, length: usize) -> &'static [u8] {
+        // SAFETY: the length is this blob's, and nothing writes to it.
+        unsafe { core::slice::from_raw_parts(self.0 as *const u8, length) }
     }
 
     #[inline(always)]
     fn run(self, entry: usize, frame: &mut Frame) {
         type Entry = unsafe extern "sysv64" fn(*mut Frame, *const Table);
-        let address = (self.start as *const u8).wrapping_add(entry);
-        // SAFETY: see the top of this file. Every `entry` comes from `self.offsets`.
+        let address = (self.0 as *const u8).wrapping_add(entry);
+        // SAFETY: see the top of this file. Every `entry` is one of this blob's offsets.
         unsafe { core::mem::transmute::<*const u8, Entry>(address)(frame, &TABLE) }
     }
 
@@ -167,36 +142,110 @@ impl Assembly {
         // SAFETY: the kernel has written its result.
         unsafe { frame.take(OUT) }
     }
+}
+
+/// Kernels whose instructions this CPU has. `crate::backend` documents its operations.
+#[derive(Clone, Copy)]
+pub(crate) struct Assembly {
+    blob: Blob,
+    offsets: &'static Offsets,
+    lanes: Option<Lanes>,
+}
+
+impl Assembly {
+    pub(crate) const fn baseline() -> Self {
+        Self {
+            blob: Blob(x86_64_baseline),
+            lanes: None,
+            offsets: &X86_64_BASELINE,
+        }
+    }
+
+    /// # Safety
+    ///
+    /// No operation may be called unless the CPU has BMI2 and ADX.
+    pub(crate) const unsafe fn adx() -> Self {
+        Self {
+            blob: Blob(x86_64_adx),
+            lanes: None,
+            offsets: &X86_64_ADX,
+        }
+    }
+
+    /// # Safety
+    ///
+    /// No operation may be called unless the CPU has BMI2, ADX and AVX2, and the system enables AVX.
+    pub(crate) const unsafe fn avx2() -> Self {
+        // SAFETY: the caller's promise covers both.
+        unsafe {
+            Self {
+                lanes: Some(Lanes::new()),
+                ..Self::adx()
+            }
+        }
+    }
+
+    pub(crate) fn is_proved(self) -> bool {
+        self.lanes.is_none()
+    }
+
+    pub(crate) fn code(self) -> &'static [u8] {
+        self.lanes
+            .map_or(self.blob.code(self.offsets.end), Lanes::code)
+    }
+
+    pub(crate) fn table() -> &'static [u64] {
+        &TABLE.0
+    }
 
     pub(crate) fn x25519(self, scalar: &[u8; 32], u: &[u8; 32]) -> [u8; 32] {
-        self.compute(self.offsets.x25519, [scalar, u])
+        self.blob.compute(self.offsets.x25519, [scalar, u])
+    }
+
+    /// Returns false, having done nothing, if this back end has no lanes.
+    #[cfg_attr(not(feature = "alloc"), allow(dead_code))]
+    pub(crate) fn x25519_lanes(
+        self,
+        items: [(&[u8; 32], &[u8; 32]); 4],
+        results: &mut [[u8; 32]; 4],
+    ) -> bool {
+        self.lanes
+            .map(|lanes| lanes.x25519(items, results))
+            .is_some()
     }
 
     pub(crate) fn x25519_base(self, scalar: &[u8; 32]) -> [u8; 32] {
-        self.compute(self.offsets.x25519_base, [scalar])
+        match self.lanes {
+            Some(lanes) => lanes.x25519_base(scalar),
+            None => self.blob.compute(self.offsets.x25519_base, [scalar]),
+        }
     }
 
     pub(crate) fn ed25519_base(self, scalar: &[u8; 32]) -> [u8; 32] {
-        self.compute(self.offsets.ed25519_base, [scalar])
+        match self.lanes {
+            Some(lanes) => lanes.ed25519_base(scalar),
+            None => self.blob.compute(self.offsets.ed25519_base, [scalar]),
+        }
     }
 
     pub(crate) fn scalar_reduce(self, wide: &[u8; 64]) -> [u8; 32] {
-        self.compute(self.offsets.scalar_reduce, [&wide[..32], &wide[32..]])
+        self.blob
+            .compute(self.offsets.scalar_reduce, [&wide[..32], &wide[32..]])
     }
 
     pub(crate) fn scalar_muladd(self, a: &[u8; 32], b: &[u8; 32], c: &[u8; 32]) -> [u8; 32] {
-        self.compute(self.offsets.scalar_muladd, [a, b, c])
+        self.blob.compute(self.offsets.scalar_muladd, [a, b, c])
     }
 
     pub(crate) fn invert(self, x: &[u8; 32]) -> [u8; 32] {
-        self.compute(self.offsets.invert, [x])
+        self.blob.compute(self.offsets.invert, [x])
     }
 
     pub(crate) fn decode_vartime(self, encoding: &[u8; 32]) -> Option<([u8; 32], [u8; 32])> {
         let mut frame = Frame::new();
         frame.put(IN0, encoding);
         frame.put(IN1, encoding);
-        self.run(self.offsets.decode_vartime, &mut frame);
+        self.blob.run(self.offsets.decode_vartime, &mut frame);
         // SAFETY: the kernel has written its results.
         unsafe {
             frame
@@ -223,7 +272,7 @@ impl Assembly {
         frame.put(HINT_V, &hint.v);
         frame.0[HINT_NEGATIVE].write(hint.v_is_negative.into());
         frame.0[COFACTORED].write(cofactored.into());
-        self.run(self.offsets.verify_vartime, &mut frame);
+        self.blob.run(self.offsets.verify_vartime, &mut frame);
         // SAFETY: the kernel has written its results.
         match unsafe {
             [

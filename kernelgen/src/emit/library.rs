@@ -3,11 +3,11 @@
 use super::NOTICE;
 use crate::assembler::{Assembled, Line};
 use crate::frame::*;
-use crate::scalarmul::KERNELS;
+use crate::program::Routine;
 use crate::{curve, table};
 
 /// The slots that the library or the final theorems name.
-const INTERFACE: [Slot; 18] = [
+const INTERFACE: [Slot; 22] = [
     OUT,
     IN0,
     IN1,
@@ -26,6 +26,10 @@ const INTERFACE: [Slot; 18] = [
     COFACTORED,
     SCALAR_SCRATCH_END,
     POINT_SCRATCH_END,
+    LANE_SCALARS,
+    LANE_POINTS,
+    LANE_SCRATCH_END,
+    LANE_OUT,
 ];
 
 pub fn listing(blob: &Assembled) -> String {
@@ -68,10 +72,10 @@ pub fn frame_layout() -> String {
     text
 }
 
-pub fn entry_points(backend: &str, blob: &Assembled) -> String {
+pub fn entry_points(backend: &str, offsets: &str, kernels: &[Routine], blob: &Assembled) -> String {
     let name = backend.to_uppercase().replace('-', "_");
-    let mut text = format!("\npub const {name}: Offsets = Offsets {{\n");
-    for kernel in KERNELS {
+    let mut text = format!("\npub const {name}: {offsets} = {offsets} {{\n");
+    for kernel in kernels {
         let field = kernel.name.trim_end_matches("_kernel");
         text += &format!("    {field}: {},\n", blob.offset_of(kernel.name));
     }

@@ -3,17 +3,19 @@
 use super::NOTICE;
 use crate::frame;
 use crate::program::{Program, Step};
-use crate::scalarmul::KERNELS;
+use crate::scalarmul::{KERNELS, LANE_KERNELS};
 
 /// Paragraphs: the notice, the slots, and then one definition each.
 pub fn listing() -> String {
-    let slots = frame::ALL
-        .iter()
-        .map(|slot| format!("{slot} {}\n", slot.index()));
+    let slots = frame::all().map(|slot| format!("{slot} {}\n", slot.index()));
     let mut text = format!("{NOTICE}\n\n{}", slots.collect::<String>());
     let mut routines = Vec::new();
     Program {
-        steps: KERNELS.map(Step::Call).into(),
+        steps: KERNELS
+            .into_iter()
+            .chain(LANE_KERNELS)
+            .map(Step::Call)
+            .collect(),
     }
     .collect_callees(&mut routines);
     for routine in routines {

@@ -76,6 +76,7 @@ fn add_entry(program: &mut Program) {
 pub const LOOKED_UP: [Slot; 3] = [TA, TB, TC];
 
 /// Entry = the one that was looked up, negated if NEGATIVE is set. ZERO must be clear.
+pub const APPLY_SIGN: Routine = routine!(apply_sign);
 fn apply_sign(program: &mut Program) {
     let [plus, minus, dxy] = LOOKED_UP;
     program.run([
@@ -89,7 +90,7 @@ fn apply_sign(program: &mut Program) {
 /// Adds ± an entry of the static table, whose W is 1.
 pub const ADD_SIGNED_AFFINE: Routine = routine!(add_signed_affine);
 fn add_signed_affine(program: &mut Program) {
-    program.call(routine!(apply_sign));
+    program.call(APPLY_SIGN);
     program.call(EXTEND);
     program.call(ADD_ENTRY);
 }
@@ -97,7 +98,7 @@ fn add_signed_affine(program: &mut Program) {
 /// Adds ± an entry whose W is in ENTRY_W.
 pub const ADD_SIGNED: Routine = routine!(add_signed);
 fn add_signed(program: &mut Program) {
-    program.call(routine!(apply_sign));
+    program.call(APPLY_SIGN);
     program.call(EXTEND);
     program.call(ADD_PROJECTIVE_ENTRY);
 }

@@ -5,4 +5,5 @@
 
 pub mod decoding;
 pub mod edwards;
+pub mod lanes;
 pub mod montgomery;

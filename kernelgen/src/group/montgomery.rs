@@ -5,7 +5,7 @@ use crate::operation::Operation::*;
 use crate::program::{Program, Routine};
 use crate::routine;
 
-const A24: u32 = 121665;
+pub const A24: u32 = 121665;
 
 /// The RFC's two `cswap`s, by SWAP, and then its step.
 ///

@@ -7,7 +7,7 @@ use crate::field::reduction::REDUCE_MOD_P;
 use crate::frame::*;
 use crate::group::edwards::{ADD_SIGNED_AFFINE, EXTEND, LOOKED_UP, set_accumulator};
 use crate::operation::{BitField, Operation::*};
-use crate::program::Program;
+use crate::program::{Program, Routine};
 use crate::routine;
 use crate::table::{ROW_ENTRIES, ROWS, WINDOW_BITS};
 
@@ -34,15 +34,23 @@ fn multiply_base(program: &mut Program) {
 
 /// OUT = X25519(IN0, 9), through u = (1 + y)/(1 - y) of RFC 7748 section 4.1.
 pub fn x25519_base_kernel(program: &mut Program) {
+    x25519_base_by(program, routine!(multiply_base));
+}
+
+pub fn x25519_base_by(program: &mut Program, multiply: Routine) {
     program.call(CLAMP);
-    program.call(routine!(multiply_base));
+    program.call(multiply);
     program.run([Add(TA, PZ, PY), Sub(REDUCED, PZ, PY)]);
     program.call(RETURN_QUOTIENT);
 }
 
 /// OUT = the encoding of [IN0 mod 2^255]B, RFC 8032 section 5.1.2.
 pub fn ed25519_base_kernel(program: &mut Program) {
-    program.call(routine!(multiply_base));
+    ed25519_base_by(program, routine!(multiply_base));
+}
+
+pub fn ed25519_base_by(program: &mut Program, multiply: Routine) {
+    program.call(multiply);
     program.run([Copy(REDUCED, PZ)]);
     program.call(INVERT);
     program.run([Mul(REDUCED, PX, INVERSE), Mul(TA, PY, INVERSE)]);

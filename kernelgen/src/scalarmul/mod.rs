@@ -1,7 +1,9 @@
 //! Level 3: whole operations, and the list of kernels.
 
 mod fixed_base;
+mod fixed_base_lanes;
 mod ladder;
+mod ladder_lanes;
 mod verification;
 
 use crate::field::inversion::INVERT;
@@ -12,10 +14,12 @@ use crate::operation::{BitField, Operation::*};
 use crate::program::{Program, Routine};
 use crate::routine;
 use fixed_base::{ed25519_base_kernel, x25519_base_kernel};
+use fixed_base_lanes::{ed25519_base_lanes_kernel, x25519_base_lanes_kernel};
 use ladder::x25519_kernel;
+use ladder_lanes::x25519_lanes_kernel;
 use verification::verify_vartime_kernel;
 
-/// The entry points of every back end. Each takes the address of a frame and that of the table.
+/// The entry points of a scalar back end. Each takes the address of a frame and that of the table.
 pub const KERNELS: [Routine; 8] = [
     routine!(x25519_kernel),
     routine!(x25519_base_kernel),
@@ -25,6 +29,13 @@ pub const KERNELS: [Routine; 8] = [
     routine!(invert_kernel),
     routine!(decode_vartime_kernel),
     routine!(verify_vartime_kernel),
+];
+
+/// The entry points that a back end with vectors adds.
+pub const LANE_KERNELS: [Routine; 3] = [
+    routine!(x25519_base_lanes_kernel),
+    routine!(ed25519_base_lanes_kernel),
+    routine!(x25519_lanes_kernel),
 ];
 
 /// OUT = (IN0 + 2^256·IN1) mod L.
@@ -75,6 +86,12 @@ fn clear_point_scratch(program: &mut Program) {
     let words = POINT_SCRATCH_END.index() - SCALAR_SCRATCH_END.index();
     program.call(routine!(clear_scalar_scratch));
     program.run([Clear(SCALAR_SCRATCH_END, words)]);
+}
+
+const CLEAR_LANE_SCRATCH: Routine = routine!(clear_lane_scratch);
+fn clear_lane_scratch(program: &mut Program) {
+    let words = LANE_SCRATCH_END.index() - POINT_SCRATCH_END.index();
+    program.run([Clear(POINT_SCRATCH_END, words)]);
 }
 
 /// IN0 = decodeScalar25519(IN0), RFC 7748 section 5.

@@ -1,5 +1,5 @@
 use kernelgen::curve::{l, p, two_to};
-use kernelgen::field::x86_64::BACKENDS;
+use kernelgen::field::x86_64::{ADX, BASELINE, Backend};
 use kernelgen::frame::{FRAME_WORDS, Slot};
 use kernelgen::probe::{Frame, Probe};
 use kernelgen::program::Program;
@@ -77,7 +77,16 @@ impl Case<'_> {
 }
 
 pub fn check(cases: usize, build: impl Fn(&mut Program), property: impl Fn(&mut Case)) {
-    for backend in BACKENDS {
+    check_on(&[BASELINE, ADX], cases, build, property);
+}
+
+pub fn check_on(
+    backends: &[Backend],
+    cases: usize,
+    build: impl Fn(&mut Program),
+    property: impl Fn(&mut Case),
+) {
+    for &backend in backends {
         if !Probe::is_supported(backend) {
             eprintln!("skipped {}: this CPU cannot run it", backend.name);
             continue;

@@ -5,3 +5,4 @@ mod field;
 mod group;
 mod harness;
 mod integers;
+mod lanes;

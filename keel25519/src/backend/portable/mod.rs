@@ -37,6 +37,15 @@ impl Portable {
         montgomery::ladder(&clamp(scalar), Element::from_bytes(u)).to_bytes()
     }
 
+    #[cfg_attr(not(feature = "alloc"), allow(dead_code))]
+    pub(super) fn x25519_lanes(
+        self,
+        _: [(&[u8; 32], &[u8; 32]); 4],
+        _: &mut [[u8; 32]; 4],
+    ) -> bool {
+        false
+    }
+
     pub(super) fn x25519_base(self, scalar: &[u8; 32]) -> [u8; 32] {
         scalarmul::base(&clamp(scalar)).montgomery_u().to_bytes()
     }

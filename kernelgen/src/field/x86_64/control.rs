@@ -1,6 +1,6 @@
 //! Entry points, calls, loops and conditions.
 
-use super::{Backend, Code, Register, load, store, word, words};
+use super::{Backend, Code, Register, avx2, load, store, word, words};
 use crate::assembler::{Line, emit};
 use crate::frame::{INNER, OUT, OUTER, SAVED};
 use crate::program::{Program, Step};
@@ -17,9 +17,9 @@ pub fn blob(backend: Backend, entries: &[(&'static str, Program)]) -> Code {
     for (name, program) in entries {
         program.collect_callees(&mut callees);
         begin(&mut code, name);
-        enter(&mut code);
+        enter(&mut code, backend);
         lower(&mut code, backend, program);
-        leave(&mut code);
+        leave(&mut code, backend);
         end(&mut code);
     }
     for routine in callees {
@@ -42,17 +42,23 @@ fn end(code: &mut Code) {
     emit!(code, "int3", ".p2align 5, 0xcc");
 }
 
-fn enter(code: &mut Code) {
+fn enter(code: &mut Code, backend: Backend) {
     code.push(Line::Block("Enter".into()));
     emit!(code, "endbr64");
     // The counters are public, so they must not start with whatever the memory held.
     words::set(code, OUTER, 0);
     words::set(code, INNER, 0);
     store(code, SAVED, &CALLEE_SAVED);
+    if backend.has_vectors {
+        avx2::enter(code, SAVED.at(CALLEE_SAVED.len()));
+    }
 }
 
-fn leave(code: &mut Code) {
+fn leave(code: &mut Code, backend: Backend) {
     code.push(Line::Block("Leave".into()));
+    if backend.has_vectors {
+        avx2::leave(code, SAVED.at(CALLEE_SAVED.len()));
+    }
     load(code, &CALLEE_SAVED, SAVED);
     for register in CLEARED {
         emit!(code, "xor {register}, {register}");

@@ -1,9 +1,10 @@
-//! The x86-64 back ends. They differ only in their [`Multiplier`].
+//! The x86-64 back ends. They differ in their [`Multiplier`], and in whether they use AVX2.
 //!
 //! rdi holds the frame and rsi the table throughout. rbp is left alone, and the stack holds nothing
 //! but return addresses. No other register is live from one operation to the next.
 
 mod adx;
+mod avx2;
 mod baseline;
 mod control;
 mod divsteps;
@@ -21,18 +22,26 @@ use anyhow::Result;
 #[derive(Clone, Copy)]
 pub struct Backend {
     pub name: &'static str,
+    pub has_vectors: bool,
     multiplier: &'static dyn Multiplier,
 }
 
 pub const BASELINE: Backend = Backend {
     name: "x86_64-baseline",
+    has_vectors: false,
     multiplier: &baseline::Baseline,
 };
 pub const ADX: Backend = Backend {
     name: "x86_64-adx",
+    has_vectors: false,
     multiplier: &adx::Adx,
 };
-pub const BACKENDS: [Backend; 2] = [BASELINE, ADX];
+pub const AVX2: Backend = Backend {
+    name: "x86_64-avx2",
+    has_vectors: true,
+    ..ADX
+};
+pub const BACKENDS: [Backend; 3] = [BASELINE, ADX, AVX2];
 
 impl Backend {
     /// One blob with the named entry points and every routine that they call.
@@ -46,6 +55,8 @@ impl Backend {
         match *operation {
             Constant(d, ref c) => movement::constant(code, d, c),
             Copy(d, a) => movement::copy(code, d, a),
+            Lanes(operation) => avx2::lower(code, operation),
+            Clear(d, words) if self.has_vectors && words > 16 => avx2::clear(code, d, words),
             Clear(d, words) => movement::clear(code, d, words),
             Select(d, flag, a, b) => movement::select(code, d, flag, a, b),
             Scan(d, entry, row, coordinate) => movement::scan(code, d, entry, row, coordinate),

@@ -1,0 +1,159 @@
+//! Moving numbers into lanes, among them and out again.
+
+use super::super::{ADD, T, TABLE, chain, store as store_words, word};
+use super::{Code, limb_masks, load, splat, store, vector, ymm};
+use crate::assembler::emit;
+use crate::frame::Slot;
+use crate::lane_operation::{LIMBS, limb_start, limb_width};
+use crate::table::{ENTRY_WORDS, ROW_ENTRIES, ROW_ORIGIN, ROW_WORDS};
+
+/// The last vector may overlap the one before it.
+pub fn clear(code: &mut Code, d: Slot, words: usize) {
+    emit!(code, "vpxor ymm0, ymm0, ymm0");
+    for start in (0..words).step_by(4) {
+        store(code, d.at(start.min(words - 4)), 0, "ymm0");
+    }
+}
+
+/// d = a + ((b - a) & mask).
+pub fn select(code: &mut Code, d: Slot, flags: Slot, a: Slot, b: Slot) {
+    let flags = vector(flags, 0);
+    emit!(
+        code,
+        "vpxor ymm0, ymm0, ymm0",
+        "vpcmpeqq ymm0, ymm0, {flags}"
+    );
+    for i in 0..LIMBS {
+        load(code, "ymm1", a, i);
+        load(code, "ymm2", b, i);
+        emit!(
+            code,
+            "vpsubq ymm2, ymm2, ymm1",
+            "vpand ymm2, ymm2, ymm0",
+            "vpaddq ymm1, ymm1, ymm2"
+        );
+        store(code, d, i, "ymm1");
+    }
+}
+
+pub fn spread(code: &mut Code, d: Slot, a: Slot) {
+    // Transposes the four numbers, so that ymm0 to ymm3 hold their first to fourth words.
+    for pair in 0..2 {
+        let (low, high, second) = (ymm(4 + pair), ymm(6 + pair), vector(a, 2 * pair + 1));
+        load(code, &high, a, 2 * pair);
+        emit!(
+            code,
+            "vpunpcklqdq {low}, {high}, {second}",
+            "vpunpckhqdq {high}, {high}, {second}"
+        );
+    }
+    emit!(
+        code,
+        "vperm2i128 ymm0, ymm4, ymm5, 0x20",
+        "vperm2i128 ymm1, ymm6, ymm7, 0x20"
+    );
+    emit!(
+        code,
+        "vperm2i128 ymm2, ymm4, ymm5, 0x31",
+        "vperm2i128 ymm3, ymm6, ymm7, 0x31"
+    );
+
+    // Bit 255 is worth 19 in limb 0.
+    let masks = ["ymm14", "ymm15"];
+    limb_masks(code, masks);
+    splat(code, "ymm6", 19);
+    emit!(code, "vpsrlq ymm7, ymm3, 63", "vpmuludq ymm7, ymm7, ymm6");
+
+    // Each word is shifted down in place as its limbs come off.
+    for i in 0..LIMBS {
+        let (index, used) = (limb_start(i) / 64, limb_start(i) % 64);
+        let (source, width, mask) = (ymm(index), limb_width(i), masks[i % 2]);
+        if used + width <= 64 {
+            emit!(code, "vpand ymm4, {source}, {mask}");
+            if used + width < 64 && i + 1 < LIMBS {
+                emit!(code, "vpsrlq {source}, {source}, {width}");
+            }
+        } else {
+            let (next, rest) = (ymm(index + 1), used + width - 64);
+            let (up, down) = (64 - rest, 64 - width);
+            emit!(
+                code,
+                "vpsllq ymm4, {next}, {up}",
+                "vpsrlq ymm4, ymm4, {down}"
+            );
+            emit!(
+                code,
+                "vpaddq ymm4, ymm4, {source}",
+                "vpsrlq {next}, {next}, {rest}"
+            );
+        }
+        if i == 0 {
+            emit!(code, "vpaddq ymm4, ymm4, ymm7");
+        }
+        store(code, d, i, "ymm4");
+    }
+}
+
+/// Pairs of limbs make five of 51 bits, and each of those straddles two words.
+pub fn from_lane(code: &mut Code, d: Slot, a: Slot, lane: usize) {
+    for (pair, register) in T[..5].iter().enumerate() {
+        let [low, high] = [0, 1].map(|i| word(a.at(4 * (2 * pair + i) + lane)));
+        emit!(
+            code,
+            "mov {register}, {high}",
+            "shl {register}, 26",
+            "add {register}, {low}"
+        );
+    }
+    let lower_parts = ["rax", "rbx", "rcx", "rdx"];
+    for (index, part) in lower_parts.iter().enumerate() {
+        let (register, shift) = (T[index + 1], 51 - 13 * index);
+        let rest = 64 - shift;
+        emit!(code, "mov {part}, {register}", "shl {part}, {shift}");
+        if index < 3 {
+            emit!(code, "shr {register}, {rest}");
+        }
+    }
+    chain(code, ADD, &T[..4], &lower_parts);
+    store_words(code, d, &T[..4]);
+}
+
+/// Exactly one mask is set, so adding the masked entries picks one.
+pub fn scan_entry(code: &mut Code, d: Slot, entry: Slot, counter: Slot, lane: usize) {
+    let (entry, counter, four_rows) = (word(entry), word(counter), 8 * 4 * ROW_WORDS);
+    let (countdown, minus_one, zero, mask) = ("ymm3", "ymm4", "ymm5", "ymm6");
+    emit!(
+        code,
+        "imul rcx, {counter}, {four_rows}",
+        "vpbroadcastq {countdown}, {entry}"
+    );
+    emit!(
+        code,
+        "vpcmpeqq {minus_one}, {minus_one}, {minus_one}",
+        "vpxor {zero}, {zero}, {zero}"
+    );
+    emit!(code, "vpcmpeqq {mask}, {countdown}, {zero}");
+    for i in 0..3 {
+        let offset = 32 * i;
+        emit!(code, "vpand ymm{i}, {mask}, [{TABLE} + {offset}]");
+    }
+    let row_origin = ROW_ORIGIN + lane * ROW_WORDS - 3 * ROW_WORDS;
+    for multiple in 1..=ROW_ENTRIES {
+        emit!(
+            code,
+            "vpaddq {countdown}, {countdown}, {minus_one}",
+            "vpcmpeqq {mask}, {countdown}, {zero}"
+        );
+        for i in 0..3 {
+            let offset = 8 * (row_origin + multiple * ENTRY_WORDS + 4 * i);
+            emit!(
+                code,
+                "vpand ymm7, {mask}, [{TABLE} + rcx + {offset}]",
+                "vpaddq ymm{i}, ymm{i}, ymm7"
+            );
+        }
+    }
+    for i in 0..3 {
+        store(code, d, i, &ymm(i));
+    }
+}

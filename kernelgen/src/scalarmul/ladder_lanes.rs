@@ -1,0 +1,88 @@
+//! Four X25519s at once: a ladder in each lane, and one inversion for all.
+
+use super::{CLAMP, CLEAR_LANE_SCRATCH, CLEAR_POINT_SCRATCH};
+use crate::field::inversion::INVERT;
+use crate::field::reduction::{REDUCE_MOD_P, TEST_ZERO};
+use crate::frame::*;
+use crate::group::lanes::LADDER_STEP_LANES;
+use crate::lane_operation::LaneOperation::{FromLane, Spread};
+use crate::operation::{BitField, Operation::*};
+use crate::program::Program;
+use crate::routine;
+
+/// Each number of LANE_OUT = X25519 of those of LANE_SCALARS and LANE_POINTS.
+pub fn x25519_lanes_kernel(program: &mut Program) {
+    for lane in 0..4 {
+        let (scalar, top) = (LANE_SCALARS.at(4 * lane), LANE_POINTS.at(4 * lane + 3));
+        program.run([Copy(IN0, scalar)]);
+        program.call(CLAMP);
+        program.run([
+            TakeTop(LANE_LAST_BITS.at(lane), IN0, 1),
+            Copy(scalar, IN0),
+            Bits(top, top, BitField::new(0, 63)),
+            Constant(STAGED2.at(4 * lane), 1u8.into()),
+        ]);
+    }
+    program.run_lanes([
+        Spread(LX1, LANE_POINTS),
+        Spread(LX3, LANE_POINTS),
+        Spread(LX2, STAGED2),
+        Spread(LZ3, STAGED2),
+    ]);
+    program.run((0..4).map(|lane| Clear(STAGED2.at(4 * lane), 4)));
+    program.run_lanes([Spread(LZ2, STAGED2)]);
+
+    program.repeat(OUTER, 255, |step| {
+        for lane in 0..4 {
+            let (swap, last_bit) = (LANE_SWAPS.at(lane), LANE_LAST_BITS.at(lane));
+            step.run([
+                TakeTop(DIGIT, LANE_SCALARS.at(4 * lane), 1),
+                AddWords(swap, last_bit, DIGIT),
+                Bits(swap, swap, BitField::new(0, 1)),
+                Bits(last_bit, DIGIT, BitField::WHOLE),
+            ]);
+        }
+        step.call(LADDER_STEP_LANES);
+    });
+
+    program.call(routine!(divide_lanes));
+    program.run([Clear(OUT, 4)]);
+    program.call(CLEAR_POINT_SCRATCH);
+    program.call(CLEAR_LANE_SCRATCH);
+}
+
+/// Each number of LANE_OUT = that lane of LX2 / LZ2 mod p, by Montgomery's trick.
+fn divide_lanes(program: &mut Program) {
+    let (x, z) = (
+        |lane: usize| STAGED0.at(4 * lane),
+        |lane: usize| STAGED1.at(4 * lane),
+    );
+    let (pair_products, pair_inverses) = ([TA, TB], [TC, TD]);
+
+    // A zero divisor would spoil the other lanes, so x/0 becomes 0/1.
+    program.run([Clear(ZERO, 4), Constant(TA, 1u8.into())]);
+    for lane in 0..4 {
+        program.run_lanes([FromLane(x(lane), LX2, lane), FromLane(REDUCED, LZ2, lane)]);
+        program.call(TEST_ZERO);
+        program.run([
+            Select(z(lane), FLAG, TA, REDUCED),
+            Select(x(lane), FLAG, ZERO, x(lane)),
+        ]);
+    }
+
+    program.run([
+        Mul(pair_products[0], z(0), z(1)),
+        Mul(pair_products[1], z(2), z(3)),
+        Mul(REDUCED, pair_products[0], pair_products[1]),
+    ]);
+    program.call(INVERT);
+    program.run((0..2).map(|pair| Mul(pair_inverses[pair], INVERSE, pair_products[1 - pair])));
+    for lane in 0..4 {
+        program.run([
+            Mul(REDUCED, x(lane), z(lane ^ 1)),
+            Mul(REDUCED, REDUCED, pair_inverses[lane / 2]),
+        ]);
+        program.call(REDUCE_MOD_P);
+        program.run([Copy(LANE_OUT.at(4 * lane), REDUCED)]);
+    }
+}

@@ -1,0 +1,98 @@
+(* The contracts of the operations on four lanes. Four field elements are one number of 40 words,
+   in which word 4 i + l is limb i of lane l. *)
+
+needs "spec/field.ml";;
+needs "slots/operations.ml";;
+
+prioritize_int();;
+
+let word_of = new_definition `word_of j x = (x div &2 pow (64 * j)) rem &2 pow 64`;;
+
+let lane = new_definition
+ `lane l x =
+    word_of l x + &2 pow 26 * word_of (l + 4) x + &2 pow 51 * word_of (l + 8) x +
+    &2 pow 77 * word_of (l + 12) x + &2 pow 102 * word_of (l + 16) x +
+    &2 pow 128 * word_of (l + 20) x + &2 pow 153 * word_of (l + 24) x +
+    &2 pow 179 * word_of (l + 28) x + &2 pow 204 * word_of (l + 32) x +
+    &2 pow 230 * word_of (l + 36) x`;;
+
+let limbs_within = new_definition
+ `limbs_within slack x <=>
+    !j. j < 40 ==> word_of j x <= slack * &2 pow (26 - (j DIV 4) MOD 2) + &2 pow 20`;;
+
+let carried = new_definition `carried = limbs_within (&1)`;;
+let loose = new_definition `loose = limbs_within (&3)`;;
+
+let each_lane = new_definition `each_lane P <=> P 0 /\ P 1 /\ P 2 /\ P 3`;;
+
+(* A carried result is loose too. Saying so here spares every user a step. *)
+let lane_mul_op = new_definition
+ `LaneMul d scratch a b = Op [d,40; scratch,40] (\m. loose(value m a 40) /\ loose(value m b 40))
+   (\m m'. carried(value m' d 40) /\ loose(value m' d 40) /\
+           each_lane (\l. (lane l (value m' d 40) == lane l (value m a 40) * lane l (value m b 40))
+                          (mod &p25519)))`;;
+
+let lane_add_multiple_op = new_definition
+ `LaneAddMultiple d a b c = Op [d,40] (\m. loose(value m a 40) /\ loose(value m b 40))
+   (\m m'. carried(value m' d 40) /\ loose(value m' d 40) /\
+           each_lane (\l. (lane l (value m' d 40) == lane l (value m a 40) + &c * lane l (value m b 40))
+                          (mod &p25519)))`;;
+
+let lane_add_op = new_definition
+ `LaneAdd d a b = Op [d,40] (\m. carried(value m a 40) /\ carried(value m b 40))
+   (\m m'. loose(value m' d 40) /\
+           each_lane (\l. (lane l (value m' d 40) == lane l (value m a 40) + lane l (value m b 40))
+                          (mod &p25519)))`;;
+
+let lane_sub_op = new_definition
+ `LaneSub d a b = Op [d,40] (\m. carried(value m a 40) /\ carried(value m b 40))
+   (\m m'. loose(value m' d 40) /\
+           each_lane (\l. (lane l (value m' d 40) == lane l (value m a 40) - lane l (value m b 40))
+                          (mod &p25519)))`;;
+
+let lane_select_op = new_definition
+ `LaneSelect d flags a b = Op [d,40] (\m. loose(value m a 40) /\ loose(value m b 40))
+   (\m m'. loose(value m' d 40) /\
+           each_lane (\l. lane l (value m' d 40) =
+                          if value m (flags + l) 1 = &0 then lane l (value m b 40)
+                          else lane l (value m a 40)))`;;
+
+let spread_op = new_definition
+ `Spread d a = Op [d,40] (\m. T)
+   (\m m'. carried(value m' d 40) /\ loose(value m' d 40) /\
+           each_lane (\l. (lane l (value m' d 40) == value m (a + 4 * l) 4) (mod &p25519)))`;;
+
+let from_lane_op = new_definition
+ `FromLane d a l = Op [d,4] (\m. carried(value m a 40))
+   (\m m'. value m' d 4 = lane l (value m a 40) /\ tight(value m' d 4))`;;
+
+(* As three Scans, in row 4 i + l - 3. *)
+let scan_entry_op = new_definition
+ `ScanEntry table d j i l = Op [d,12]
+   (\m. value m j 1 <= &16 /\ &1 <= value m i 1 /\ value m i 1 <= &((54 - l) DIV 4))
+   (\m m'. ALL (\c. value m' (d + 4 * c) 4 =
+                    if value m j 1 = &0 then element table (&4 * &c)
+                    else element table (&12 * (&192 + &16 * (&4 * value m i 1 + &l) + value m j 1) + &4 * &c))
+               [0; 1; 2])`;;
+
+let OPERATION_CONV =
+  OPERATION_CONV ORELSEC
+  (GEN_REWRITE_CONV I [lane_mul_op; lane_add_multiple_op; lane_add_op; lane_sub_op; lane_select_op;
+                       spread_op; from_lane_op; scan_entry_op] THENC
+   RAND_CONV(REWRITE_CONV[each_lane; ALL]) THENC NUM_REDUCE_CONV);;
+
+let WORD_OF_VALUE = prove
+ (`j < n ==> word_of j (value m a n) = value m (a + j) 1`,
+  REWRITE_TAC[LT_EXISTS] THEN DISCH_THEN(X_CHOOSE_THEN `e:num` SUBST1_TAC) THEN
+  REWRITE_TAC[word_of; VALUE_SPLIT; value; VALUE_1] THEN
+  SIMP_TAC[INT_DIV_MUL_ADD; INT_POW_EQ_0; INT_OF_NUM_EQ; ARITH_EQ; INT_DIV_LT; VALUE_BOUND] THEN
+  REWRITE_TAC[INT_ADD_LID; INT_REM_MUL_ADD; INT_REM_REM]);;
+
+(* Spells the lanes and bounds of frame values out in words. *)
+let LANE_WORDS_CONV =
+  let expanded c = CONV_RULE (RAND_CONV(REWRITE_CONV[limbs_within] THENC EXPAND_CASES_CONV THENC
+                                        NUM_REDUCE_CONV THENC INT_REDUCE_CONV)) (AP_THM c `x:int`) in
+  let word tm = let th = PART_MATCH (lhand o rand) WORD_OF_VALUE tm in
+                CONV_RULE (RAND_CONV(LAND_CONV NUM_ADD_CONV)) (by_evaluation th) in
+  GEN_REWRITE_CONV ONCE_DEPTH_CONV [lane; expanded carried; expanded loose] THENC
+  DEPTH_CONV NUM_ADD_CONV THENC ONCE_DEPTH_CONV word;;
