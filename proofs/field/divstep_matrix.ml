@@ -31,7 +31,8 @@ let LOW_WORD_STEP = prove
      ==> (bit_field 0 20 44 1 0 z == f') (mod (&2 pow e))`,
   REPEAT STRIP_TAC THEN REWRITE_TAC[bit_field; INT_ADD_RID; INT_MUL_RID; GSYM INT_REM_EQ] THEN
   ASM_SIMP_TAC[INT_REM_REM_POW_MIN; ARITH_RULE `e <= 44 ==> MIN 44 (MIN 64 e) = e /\ MIN 64 e = e /\
-                                                          MIN 44 e = e /\ MIN (MIN 44 64) e = e`] THEN
+                                                          MIN 44 e = e /\
+                                                          MIN (MIN 44 64) e = e`] THEN
   REWRITE_TAC[INT_REM_EQ] THEN MATCH_MP_TAC INT_CONG_DIV THEN
   CONJ_TAC THENL [INT_ARITH_TAC; REWRITE_TAC[GSYM INT_POW_ADD]] THEN
   FIRST_X_ASSUM(SUBST1_TAC o SYM) THEN MATCH_MP_TAC ROW_CONG THEN
@@ -40,7 +41,8 @@ let LOW_WORD_STEP = prove
   ASM_SIMP_TAC[INT_CONG_LREM; ARITH_RULE `e <= 44 ==> 20 + e <= 64`]);;
 
 let SIGNED_WORD_CONG = prove
- (`!m a x. (value m a 1 == x) (mod (&2 pow 64)) /\ abs x < &2 pow 63 ==> signed 64 (value m a 1) = x`,
+ (`!m a x. (value m a 1 == x) (mod (&2 pow 64)) /\ abs x < &2 pow 63
+   ==> signed 64 (value m a 1) = x`,
   REWRITE_TAC[VALUE_1; GSYM INT_REM_EQ; INT_REM_REM] THEN REPEAT STRIP_TAC THEN
   ASM_REWRITE_TAC[] THEN MATCH_MP_TAC SIGNED_WORD THEN POP_ASSUM MP_TAC THEN INT_ARITH_TAC);;
 

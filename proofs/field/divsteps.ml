@@ -77,7 +77,8 @@ let SIGNED_WORD = prove
   ANTS_TAC THENL [ALL_TAC; DISCH_THEN SUBST1_TAC] THEN ASM_INT_ARITH_TAC);;
 
 let HALVE_WORD = prove
- (`!x. --(&2 pow 63) <= x /\ x < &2 pow 63 ==> halve_word(x rem &2 pow 64) = (x div &2) rem &2 pow 64`,
+ (`!x. --(&2 pow 63) <= x /\ x < &2 pow 63
+   ==> halve_word(x rem &2 pow 64) = (x div &2) rem &2 pow 64`,
   REPEAT STRIP_TAC THEN ASM_SIMP_TAC[halve_word; SIGN_BIT] THEN
   MP_TAC(SPECL [`&2 pow 64`; `x:int`] REM_SIGNED) THEN
   ANTS_TAC THENL [ASM_INT_ARITH_TAC; DISCH_THEN SUBST1_TAC] THEN

@@ -48,7 +48,8 @@ let ROOT_POWER = prove
   `!m. wp root_power_program
         (\m'. value m' POWER0 4 === value m BASE0 4 pow (2 EXP 252 - 3) /\
               value m' POWER1 4 === value m BASE1 4 pow (2 EXP 252 - 3)) m`,
-  (* Follows the addition chain from the exponent e: each call multiplies by the power or the base. *)
+  (* Follows the addition chain from the exponent e: each call multiplies by the power or
+     the base. *)
   let rec chain e (assumptions,w as goal) =
     if not(can dest_wp w)
     then (CONV_TAC NUM_REDUCE_CONV THEN ASM_REWRITE_TAC[INT_POW_1; MODP_REFL]) goal else
@@ -60,7 +61,8 @@ let ROOT_POWER = prove
      chain(power_num num_2 (dest_intconst count) */ e +/ f)) goal in
   GEN_TAC THEN RUN_TAC[] THEN chain num_1);;
 
-(* The candidate x is a root, or is one once multiplied by a square root i of -1, or there is none. *)
+(* The candidate x is a root, or is one once multiplied by a square root i of -1, or there
+   is none. *)
 let ROOT_OR_NONE = prove
  (`!s y x i plus minus root.
      y = &(s MOD 2 EXP 255) /\ i * i === -- &1 /\
@@ -111,7 +113,8 @@ let CHOOSE_ROOT = prove
      ==> wp choose_root_program
           (\m'. decoded s (value m' DEC_OK 1) (value m' DEC_X 4,value m' DEC_Y 4)) m`,
   let with_frames = slots o vsubst
-   [`value m6 REDUCED 4`,`plus:int`; `value m9 REDUCED 4`,`minus:int`; `value m12 REDUCED 4`,`root:int`;
+   [`value m6 REDUCED 4`,`plus:int`; `value m9 REDUCED 4`,`minus:int`;
+    `value m12 REDUCED 4`,`root:int`;
     `value m13 REDUCED 4`,`reduced:int`] in
   let found = with_frames `minus === &0 \/ plus === &0` in
   let merge_flags =
@@ -137,23 +140,28 @@ let CHOOSE_ROOT = prove
      [MAP_EVERY SUBST_VALUE_TAC [`value m16 FLAG 1`; `value m15 FLAG 1`; `value m14 FLAG 1`] THEN
       REWRITE_TAC[BIT_FIELD_PARITY; BIT_FIELD_CONV `bit_field 0 63 1 1 0 (value m a 1)`] THEN
       MATCH_MP_TAC SIGN_FLAG THEN REWRITE_TAC[LOWEST_WORD_PARITY] THEN
-      CONJ_TAC THENL [REWRITE_TAC[GSYM INT_OF_NUM_DIV; GSYM INT_OF_NUM_POW]; FIRST_ASSUM ACCEPT_TAC] THEN
+      CONJ_TAC THENL [REWRITE_TAC[GSYM INT_OF_NUM_DIV; GSYM INT_OF_NUM_POW];
+                      FIRST_ASSUM ACCEPT_TAC] THEN
       UNDISCH_TAC(slots `value m ENCODING 4 = &s`) THEN VALUES_ARITH_TAC;
       ALL_TAC] in
   let signed_root =
     MP_TAC(SPECL (map with_frames [`s:num`; `root:int`; `y:int`]) DECODES_WITH_SIGN) THEN
     ANTS_TAC THENL
-     [REPEAT CONJ_TAC THEN TRY(FIRST_ASSUM ACCEPT_TAC) THEN ASM_REWRITE_TAC[MODP_REFL]; ALL_TAC] THEN
+     [REPEAT CONJ_TAC THEN TRY(FIRST_ASSUM ACCEPT_TAC) THEN
+      ASM_REWRITE_TAC[MODP_REFL]; ALL_TAC] THEN
     FIRST_ASSUM(SUBST1_TAC o SYM o check ((=) (with_frames `reduced:int`) o lhand o concl)) THEN
     FIRST_X_ASSUM(SUBST1_TAC o SYM o check (is_iff o concl)) THEN
     MATCH_MP_TAC EQ_IMP THEN AP_TERM_TAC THEN REWRITE_TAC[PAIR_EQ] THEN
     CONJ_TAC THENL [ALL_TAC; ASM_REWRITE_TAC[]] THEN
-    MAP_EVERY SUBST_VALUE_TAC [`value m21 DEC_X 4`; `value m20 REDUCED 4`; `value m19 REDUCED 4`] THEN
+    MAP_EVERY SUBST_VALUE_TAC [`value m21 DEC_X 4`; `value m20 REDUCED 4`;
+                               `value m19 REDUCED 4`] THEN
     REWRITE_TAC[REM_EQ_MODP] THEN COND_CASES_TAC THEN REWRITE_TAC[] THEN SLOT_MODP_TAC[] in
   REPEAT STRIP_TAC THEN RUN_TAC[TEST_ZERO] THEN merge_flags THEN RUN_TAC[REDUCE_MOD_P] THENL
    [ASM_REWRITE_TAC[REM_TIGHT]; ALL_TAC] THEN
-  compare_signs THEN classify THEN SUBST_VALUE_TAC `value m11 DEC_OK 1` THEN ASM_CASES_TAC found THEN
-  POP_ASSUM(fun th -> SIMP_TAC[th; decoded; INT_OF_NUM_EQ; ARITH_EQ]) THEN DISCH_TAC THEN signed_root);;
+  compare_signs THEN classify THEN SUBST_VALUE_TAC `value m11 DEC_OK 1` THEN
+  ASM_CASES_TAC found THEN
+  POP_ASSUM(fun th -> SIMP_TAC[th; decoded; INT_OF_NUM_EQ; ARITH_EQ]) THEN DISCH_TAC THEN
+  signed_root);;
 
 let DECODE_PAIR = prove
  (slots
@@ -167,7 +175,8 @@ let DECODE_PAIR = prove
   let radicand s = CALL_TAC(SPEC s RADICAND) THENL [ASM_REWRITE_TAC[]; ALL_TAC] in
   let choose_root s =
     CALL_TAC(SPECL [s; vsubst [s,`s:num`] `&(s MOD 2 EXP 255)`] CHOOSE_ROOT) THENL
-     [ASM_REWRITE_TAC[] THEN FROM_ASSUMPTIONS_TAC 1 (GEN_ALL power) THEN ASM_REWRITE_TAC[]; ALL_TAC] in
+     [ASM_REWRITE_TAC[] THEN FROM_ASSUMPTIONS_TAC 1 (GEN_ALL power) THEN
+      ASM_REWRITE_TAC[]; ALL_TAC] in
   REPEAT STRIP_TAC THEN RUN_TAC[] THEN radicand `a:num` THEN radicand `r:num` THEN
   CALL_TAC ROOT_POWER THEN radicand `a:num` THEN choose_root `a:num` THEN
   radicand `r:num` THEN choose_root `r:num` THEN ASM_REWRITE_TAC[]);;

@@ -15,10 +15,6 @@ let ON_CURVE_SOLVES = prove
   REPEAT GEN_TAC THEN REWRITE_TAC[on_curve; solves_curve] THEN REPLICATE_TAC 4 AP_TERM_TAC THEN
   REWRITE_TAC[modp] THEN INTEGER_TAC);;
 
-let SOLVES_CURVE_CONG = prove
- (`!x y x' y'. solves_curve x y /\ x' pow 2 === x pow 2 /\ y' === y ==> solves_curve x' y'`,
-  REWRITE_TAC[solves_curve] THEN REPEAT STRIP_TAC THEN ASM_MODP_TAC[]);;
-
 let SOLVES_CURVE_REM = prove
  (`!x y. solves_curve x y ==> on_curve (x rem &p25519,y rem &p25519)`,
   REWRITE_TAC[ON_CURVE_SOLVES; REM_P25519_BOUNDS; solves_curve] THEN

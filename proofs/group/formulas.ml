@@ -46,12 +46,6 @@ let EXTENDED_ADDEND = prove
   REWRITE_TAC[extended; projective; addend] THEN REPEAT GEN_TAC THEN STRIP_TAC THEN CONJ_TAC THENL
    [MODP_REPLACE_TAC `&2 * z` [] THEN NONZERO_TAC[]; REPEAT CONJ_TAC THEN MODP_TAC[]]);;
 
-let ADDEND_CONG = prove
- (`!a p m d w p' m' d' w'.
-     addend a (p,m,d,w) /\ p' === p /\ m' === m /\ d' === d /\ w' === w ==> addend a (p',m',d',w')`,
-  REWRITE_TAC[addend] THEN REPEAT GEN_TAC THEN STRIP_TAC THEN CONJ_TAC THENL
-   [MODP_REPLACE_TAC `w:int` [] THEN NONZERO_TAC[]; REPEAT CONJ_TAC THEN ASM_MODP_TAC[]]);;
-
 let ADDEND_NEG = prove
  (`!a p m d w d'. addend a (p,m,d,w) /\ d' === --d ==> addend (--a) (m,p,d',w)`,
   REWRITE_TAC[addend; POINT_NEG] THEN REPEAT GEN_TAC THEN STRIP_TAC THEN ASM_REWRITE_TAC[] THEN

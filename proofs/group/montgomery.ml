@@ -41,7 +41,8 @@ let MONTGOMERY_DOUBLE = prove
        [`-- &121666 * A pow 4 * d25519 * py a pow 2`,SPEC `a:int` CURVE_EQUATION;
         `A pow 4 * (py a pow 4 - &2 * py a pow 2)`,D25519_FRACTION];
       MODP_COMBINE_TAC
-       [`&121666 * A pow 4`,SPEC `a:int` CURVE_EQUATION; `--(A pow 4 * py a pow 4)`,D25519_FRACTION]] THEN
+       [`&121666 * A pow 4`,SPEC `a:int` CURVE_EQUATION;
+        `--(A pow 4 * py a pow 4)`,D25519_FRACTION]] THEN
     MODP_TAC[];
     MAP_EVERY SPEC_TAC [`x' + z'`,`A':int`; `x' - z'`,`B':int`] THEN
     REPEAT GEN_TAC THEN STRIP_TAC THEN CONJ_TAC THENL
@@ -93,7 +94,8 @@ let MONTGOMERY_ADD = prove
    [MODP_COMBINE_TAC
      [`-- &5 * (A * C) pow 2`,SPEC_ALL SUM_AND_DIFFERENCE;
       `(A * C) pow 2 * ((&1 + py(a + b)) * (py a - py b) pow 2 +
-                        (&1 - py(a + b)) * (py a + py b) pow 2)`,ASSUME `&5 * py(a - b) === &4`] THEN
+                        (&1 - py(a + b)) * (py a + py b) pow 2)`,
+      ASSUME `&5 * py(a - b) === &4`] THEN
     MODP_TAC[];
     ALL_TAC] THEN
   DISCH_THEN(fun difference -> DISCH_THEN(fun total ->
@@ -132,7 +134,8 @@ let LADDER_STEP_HOLDS = prove
   (MATCH_MP_TAC double ORELSE MATCH_MP_TAC add) THEN ASM_REWRITE_TAC[logs; POINT_NEG]);;
 
 let LADDER_STATE_HOLDS = prove
- (`!k n. k < 2 EXP 255 /\ n <= 255 ==> ladder_holds (k DIV 2 EXP (255 - n)) (ladder_state k (&9) n)`,
+ (`!k n. k < 2 EXP 255 /\ n <= 255
+   ==> ladder_holds (k DIV 2 EXP (255 - n)) (ladder_state k (&9) n)`,
   GEN_TAC THEN INDUCT_TAC THEN STRIP_TAC THEN REWRITE_TAC[ladder_state] THENL
    [ASM_SIMP_TAC[SUB_0; DIV_LT; ladder_holds; ADD_CLAUSES; INT_MUL_LZERO; INT_MUL_LID] THEN
     REWRITE_TAC[montgomery; COORDINATES_0; py; GSYM BASE_LOG; base_point] THEN MODP_DECIDE_TAC[];

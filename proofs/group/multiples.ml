@@ -97,7 +97,8 @@ let BASE_MULTIPLE_RULE =
   let known = Hashtbl.create 2048 in
   Hashtbl.add known "1" BASE_MULTIPLE_1;
   let rec lowest_digit base n =
-    if mod_num n base >/ num_0 then mod_num n base else base */ lowest_digit base (quo_num n base) in
+    if mod_num n base >/ num_0 then mod_num n base
+    else base */ lowest_digit base (quo_num n base) in
   let rec multiple n =
     match Hashtbl.find_opt known (string_of_num n) with
       Some th -> th

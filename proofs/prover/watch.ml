@@ -65,7 +65,8 @@ let watch_end() =
   Format.print_flush();
   Printf.printf "checked %s (%.1f s)\n%!" (!watched_file) (Sys.time() -. !file_started);;
 
-let clip limit text = if String.length text > limit then String.sub text 0 limit ^ " ..." else text;;
+let clip limit text =
+  if String.length text > limit then String.sub text 0 limit ^ " ..." else text;;
 
 let describe_goal ((assumptions,conclusion):goal) =
   let line prefix tm = "\n  " ^ prefix ^ clip 3000 (string_of_term tm) in

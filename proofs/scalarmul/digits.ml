@@ -74,7 +74,8 @@ let TAKE_DIGIT = prove
   REPEAT GEN_TAC THEN DISCH_THEN(ASSUME_TAC o MATCH_MP TAKE_LEADING) THEN DISCH_TAC THEN
   SUBGOAL_THEN
    `!n. b * (n + 1) <= 256
-        ==> pending b (n + 1) a0 = (d - &2 pow (b - 1)) * &2 pow (b * n) + pending b n (value m a 4)`
+        ==> pending b (n + 1) a0 =
+            (d - &2 pow (b - 1)) * &2 pow (b * n) + pending b n (value m a 4)`
   (fun th -> MP_TAC th THEN MP_TAC(SPEC `0` th)) THENL
    [REWRITE_TAC[pending; GSYM ADD1; digit_bias; ARITH_RULE `b * SUC n = b * n + b`] THEN
     ASM_SIMP_TAC[] THEN REPEAT STRIP_TAC THEN INT_ARITH_TAC;

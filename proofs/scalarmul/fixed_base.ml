@@ -37,7 +37,8 @@ let MULTIPLY_BASE = prove
        [MAP_EVERY UNDISCH_TAC [`~(j = 0)`; `&j <= &16`] THEN REWRITE_TAC[INT_OF_NUM_LE] THEN
         ARITH_TAC;
         ALL_TAC] THEN
-      REWRITE_TAC[table_multiple; ADD_SUB2; ARITH_RULE `~(257 + n <= 128) /\ ~(257 + n <= 256)`] THEN
+      REWRITE_TAC[table_multiple; ADD_SUB2; ARITH_RULE `~(257 + n <= 128) /\
+                                                        ~(257 + n <= 256)`] THEN
       ASM_SIMP_TAC[MOD_MULT_ADD; DIV_MULT_ADD; ARITH_EQ; MOD_LT; DIV_LT; ADD_CLAUSES] THEN
       REWRITE_TAC[INT_MUL_ASSOC; INT_OF_NUM_CLAUSES] THEN
       MAP_EVERY UNDISCH_TAC [`i < 51`; `j - 1 < 16`; `j - 1 + 1 = j`] THEN ARITH_TAC] in
@@ -83,15 +84,19 @@ let ED25519_BASE_KERNEL = prove
               (\m'. value m' OUT 4 = &(encode_point(point_mul (k MOD 2 EXP 255) base_point)) /\
                     value m' IN0 (POINT_SCRATCH_END - IN0) = &0) m`,
   let affine =
-    FIRST_ASSUM(MP_TAC o MATCH_MP PROJECTIVE_AFFINE o CONJUNCT1 o GEN_REWRITE_RULE I [extended]) THEN
+    FIRST_ASSUM(MP_TAC o MATCH_MP PROJECTIVE_AFFINE o CONJUNCT1 o
+                GEN_REWRITE_RULE I [extended]) THEN
     DISCH_THEN SUBST1_TAC THEN VALUE_REWRITE_TAC[PAIR_EQ; field_div; REM_EQ_MODP] THEN
     RULE_ASSUM_TAC(REWRITE_RULE[ASSUME(slots `value m2 REDUCED 4 = value m1 PZ 4`)]) THEN
     ABBREV_TAC(slots `inverse = value m1 PZ 4 pow (p25519 - 2)`) THEN CONJ_TAC THEN MODP_TAC[] in
-  REPEAT STRIP_TAC THEN RUN_TAC[SPEC `k:num` MULTIPLY_BASE; INVERT; REDUCE_MOD_P; CLEAR_POINT_SCRATCH] THEN
+  REPEAT STRIP_TAC THEN RUN_TAC[SPEC `k:num` MULTIPLY_BASE; INVERT; REDUCE_MOD_P;
+                                CLEAR_POINT_SCRATCH] THEN
   CONJ_TAC THENL [REWRITE_TAC[BASE_LOG; POINT_MUL]; FIRST_ASSUM ACCEPT_TAC] THEN
-  SUBGOAL_THEN (slots `point(&(k MOD 2 EXP 255) * base_log) = value m6 REDUCED 4,value m9 REDUCED 4`)
+  SUBGOAL_THEN (slots `point(&(k MOD 2 EXP 255) * base_log) =
+                       value m6 REDUCED 4,value m9 REDUCED 4`)
   SUBST1_TAC THENL [affine; ALL_TAC] THEN
-  SUBGOAL_THEN (slots `value m9 REDUCED 4 < &p25519`) (ASSUME_TAC o REWRITE_RULE[P25519_VALUE]) THENL
+  SUBGOAL_THEN (slots `value m9 REDUCED 4 < &p25519`) (ASSUME_TAC o
+                                                       REWRITE_RULE[P25519_VALUE]) THENL
    [ASM_REWRITE_TAC[REM_P25519_BOUNDS]; ALL_TAC] THEN
   FORGET_TAC `p25519` THEN BIT_FIELDS_TAC THEN
   REWRITE_TAC[encode_point; GSYM INT_OF_NUM_CLAUSES; GSYM INT_OF_NUM_REM] THEN

@@ -27,7 +27,8 @@ let HINT_CONGRUENCE = prove
 
 let LOWEST_WORD_MOD_8 = prove
  (`!m a. value m a 8 rem &8 = value m a 1 rem &2 pow 3`,
-  REPEAT GEN_TAC THEN SUBST1_TAC(CONV_RULE NUM_REDUCE_CONV (SPECL [`m:num->int`; `1`; `7`; `a:num`] VALUE_SPLIT)) THEN
+  REPEAT GEN_TAC THEN
+  SUBST1_TAC(CONV_RULE NUM_REDUCE_CONV (SPECL [`m:num->int`; `1`; `7`; `a:num`] VALUE_SPLIT)) THEN
   REWRITE_TAC[INT_ARITH `&2 pow 3 = &8 /\ &2 pow 64 * x = &8 * &2 pow 61 * x`; INT_REM_MUL_ADD]);;
 
 let CHECK_HINT = prove
@@ -77,7 +78,8 @@ let BIAS_SCALARS = prove
   RULE_ASSUM_TAC(REWRITE_RULE[L25519_VALUE]) THEN
   MAP_EVERY NOTE_TAC
    [`value m5 BORROW 1 = &1`; `value m10 BORROW 1 = &1`; `value m11 BORROW 1 = &1`] THEN
-  REWRITE_TAC[pending; leading; DIGIT_BIAS_CONV `digit_bias 4 64`; DIGIT_BIAS_CONV `digit_bias 8 16`] THEN
+  REWRITE_TAC[pending; leading; DIGIT_BIAS_CONV `digit_bias 4 64`;
+              DIGIT_BIAS_CONV `digit_bias 8 16`] THEN
   CONV_TAC NUM_REDUCE_CONV THEN REWRITE_TAC[CONJUNCT1 INT_POW; INT_DIV_1] THEN
   REPEAT(CONJ_TAC THENL [SLOT_ARITH_TAC; ALL_TAC]) THEN
   NOTE_TAC `value m5 W_HIGH 4 div &2 pow 128 = value m5 (W_HIGH + 2) 2` THEN SLOT_ARITH_TAC);;

@@ -80,7 +80,8 @@ let X25519_KERNEL = prove
   let turn =
     RUN_TAC[] THEN take_bit `i:num` THEN
     ASM_SIMP_TAC[BIT_OF_NUM; ARITH_RULE `i < 255 ==> i < 256`] THEN STRIP_TAC THEN
-    CALL_TAC(SPECL [`x_1:int`; `ODD(clamp k DIV 2 EXP i)`; `ladder_state (clamp k) x_1 (255 - (i + 1))`;
+    CALL_TAC(SPECL [`x_1:int`; `ODD(clamp k DIV 2 EXP i)`;
+                    `ladder_state (clamp k) x_1 (255 - (i + 1))`;
                     slots `value m9 LAST_BIT 1`] LADDER_STEP) THENL
      [CONJ_TAC THENL [FIRST_ASSUM ACCEPT_TAC; CONJ_TAC] THENL
        [SLOT_ARITH_TAC; ASM_REWRITE_TAC[BIT_FIELD_PARITY; WORD_PARITY]];
@@ -93,4 +94,5 @@ let X25519_KERNEL = prove
     REWRITE_TAC[CLAMP_SHAPE] THEN DISCH_THEN(SUBST1_TAC o SYM) THEN
     SIMP_TAC[INT_OF_NUM_OF_INT; FIELD_DIV_BOUNDS] in
   REPEAT STRIP_TAC THEN ABBREV_TAC `x_1 = &(u MOD 2 EXP 255)` THEN
-  RUN_TAC[SPEC `k:num` CLAMP] THEN masked THEN LOOP_TAC `255` invariant THENL [start; turn; finish]);;
+  RUN_TAC[SPEC `k:num` CLAMP] THEN masked THEN
+  LOOP_TAC `255` invariant THENL [start; turn; finish]);;

@@ -15,5 +15,6 @@ let TABLE_LOOKUP = prove
   SIMP_TAC[GSYM INT_OF_NUM_MUL] THEN INT_ARITH_TAC);;
 
 let SIGNED_DIGIT = prove
- (`!d negative j. d = (if negative = &0 then j else --j) ==> !x. with_sign negative (j * x) = d * x`,
+ (`!d negative j. d = (if negative = &0 then j else --j)
+   ==> !x. with_sign negative (j * x) = d * x`,
   REWRITE_TAC[with_sign] THEN REPEAT STRIP_TAC THEN ASM_REWRITE_TAC[] THEN INT_ARITH_TAC);;

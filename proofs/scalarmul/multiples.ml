@@ -7,9 +7,12 @@ prioritize_int();;
 abbreviation
  `holds_multiples a m s <=>
     table_entry (&1 * a) (coordinates m s) /\ table_entry (&2 * a) (coordinates m (s + 16)) /\
-    table_entry (&3 * a) (coordinates m (s + 32)) /\ table_entry (&4 * a) (coordinates m (s + 48)) /\
-    table_entry (&5 * a) (coordinates m (s + 64)) /\ table_entry (&6 * a) (coordinates m (s + 80)) /\
-    table_entry (&7 * a) (coordinates m (s + 96)) /\ table_entry (&8 * a) (coordinates m (s + 112))`;;
+    table_entry (&3 * a) (coordinates m (s + 32)) /\
+    table_entry (&4 * a) (coordinates m (s + 48)) /\
+    table_entry (&5 * a) (coordinates m (s + 64)) /\
+    table_entry (&6 * a) (coordinates m (s + 80)) /\
+    table_entry (&7 * a) (coordinates m (s + 96)) /\
+    table_entry (&8 * a) (coordinates m (s + 112))`;;
 
 let MAKE_MULTIPLES = prove
  (slots
@@ -37,7 +40,8 @@ let MAKE_TABLES = prove
     REWRITE_TAC[tight] THEN INT_ARITH_TAC) in
   let is_tight = ASM_REWRITE_TAC[reduced_tight] THEN NO_TAC in
   let negated = REWRITE_TAC[INT_NEG_NEG; POINT_NEG] THEN CONJ_TAC THEN SLOT_MODP_TAC[] in
-  REWRITE_TAC[POINT_COORDINATES; PAIR_EQ] THEN REPEAT STRIP_TAC THEN RUN_TAC[] THEN TRY is_tight THEN
+  REWRITE_TAC[POINT_COORDINATES; PAIR_EQ] THEN REPEAT STRIP_TAC THEN RUN_TAC[] THEN
+  TRY is_tight THEN
   CALL_TAC(SPEC (slots `with_sign (value m HINT_NEGATIVE 1) (--a)`) MAKE_MULTIPLES) THENL
    [REWRITE_TAC[with_sign] THEN COND_CASES_TAC THEN negated; is_tight;
     CALL_TAC(SPEC `--r` MAKE_MULTIPLES) THENL [negated; ASM_REWRITE_TAC[]]]);;

@@ -10,7 +10,8 @@ let BASE_MUL_MOD = prove
 let DECODES_ENCODING = prove
  (`!a P. decodes (encode_point(point a)) P <=> P = point a`,
   MESON_TAC[DECODES_IFF_ENCODES; POINT_ON_CURVE; DECODING_UNIQUE;
-            prove(`!P s. decodes s P ==> decodes_liberally s P`,SIMP_TAC[FORALL_PAIR_THM; decodes])]);;
+            prove(`!P s. decodes s P
+                   ==> decodes_liberally s P`,SIMP_TAC[FORALL_PAIR_THM; decodes])]);;
 
 let SIGNATURE_VERIFIES = prove
  (`!h r k R S.
@@ -23,7 +24,8 @@ let SIGNATURE_VERIFIES = prove
     CONV_TAC NUM_REDUCE_CONV THEN CONV_TAC COPRIME_CONV;
     ALL_TAC] THEN
   REWRITE_TAC[verifies; public_key; BASE_LOG; POINT_MUL; DECODES_ENCODING] THEN
-  REWRITE_TAC[RIGHT_EXISTS_AND_THM; UNWIND_THM2; group_equation; BASE_LOG; POINT_MUL; POINT_ADD] THEN
+  REWRITE_TAC[RIGHT_EXISTS_AND_THM; UNWIND_THM2; group_equation; BASE_LOG; POINT_MUL;
+              POINT_ADD] THEN
   REWRITE_TAC[INT_MUL_ASSOC; GSYM INT_ADD_RDISTRIB; BASE_MULTIPLES_EQ] THEN
   REWRITE_TAC[INT_OF_NUM_CLAUSES; GSYM num_congruent; GSYM MULT_ASSOC; GSYM LEFT_ADD_DISTRIB] THEN
   ASM_SIMP_TAC[CONG_MULT_LCANCEL_EQ] THEN REWRITE_TAC[CONG] THEN

@@ -28,7 +28,8 @@ let ADD_DIGIT_TAC (routine,lookup,also) (bits,scalar) unit sum =
         NATURAL_TAC `j:num` magnitude THEN VALUE_REWRITE_TAC[] THEN
         POP_ASSUM(fun th -> RULE_ASSUM_TAC(REWRITE_RULE[th; INT_OF_NUM_EQ; INT_OF_NUM_LE])) THEN
         lookup;
-        REWRITE_TAC[GSYM(MATCH_MP SIGNED_DIGIT signed)] THEN ASM_REWRITE_TAC[INT_OF_NUM_EQ; ARITH_EQ]] in
+        REWRITE_TAC[GSYM(MATCH_MP SIGNED_DIGIT signed)] THEN
+        ASM_REWRITE_TAC[INT_OF_NUM_EQ; ARITH_EQ]] in
     ASSERT_TAC post THENL [WHEN_TAC THENL [skip; add]; ALL_TAC] in
   RUN_TAC[] THEN FIRST_ASSUM(fun sign -> TAKE_DIGIT_TAC THEN
     POP_ASSUM(fun taken -> branches(TRANS (CONV_RULE INT_REDUCE_CONV taken) sign)));;
@@ -55,7 +56,8 @@ let VARIABLE_WINDOW = prove
    (ADD_SIGNED,lookup,`value m' STARTED 1 = &0 ==> value m STARTED 1 = &0 /\ total = &0`) in
   let double =
     ASSERT_TAC(slots `\m'. completed (&2 pow 4 * l) (coordinates m' PE) /\
-                           (value m STARTED 1 = &0 ==> value m STARTED 1 = &0 /\ &2 pow 4 * l = &0)`)
+                           (value m STARTED 1 = &0
+                            ==> value m STARTED 1 = &0 /\ &2 pow 4 * l = &0)`)
     THENL
      [WHEN_TAC THEN RUN_TAC[SPECL [`4`; `l:int`] DOUBLE_REPEATEDLY] THEN
       ASM_REWRITE_TAC[ARITH_EQ] THEN ASM_MESON_TAC[INT_MUL_RZERO];
@@ -120,7 +122,8 @@ let SUM_MULTIPLES = prove
   let dropped counts =
     MAP_EVERY (fun n ->
       FIRST_X_ASSUM(MP_TAC o SPEC n o GEN_REWRITE_RULE I [drops_digit]) THEN
-      ANTS_TAC THENL [FIRST_ASSUM(MP_TAC o check (is_binary "<" o concl)) THEN ARITH_TAC; DISCH_TAC])
+      ANTS_TAC THENL [FIRST_ASSUM(MP_TAC o check (is_binary "<" o concl)) THEN
+                      ARITH_TAC; DISCH_TAC])
      counts THEN
     ASM_REWRITE_TAC[] THEN
     REWRITE_TAC[LEFT_ADD_DISTRIB; MULT_ASSOC; INT_POW_ADD] THEN CONV_TAC NUM_REDUCE_CONV THEN

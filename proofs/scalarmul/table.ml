@@ -12,13 +12,15 @@ let table_multiple = new_definition
     else ((e - 257) MOD 16 + 1) * 2 EXP (5 * (e - 257) DIV 16)`;;
 
 let reduced_multiple = new_definition
- `reduced_multiple n (p,m,d) <=> base_multiple n (p,m,d) /\ p < p25519 /\ m < p25519 /\ d < p25519`;;
+ `reduced_multiple n (p,m,d) <=>
+    base_multiple n (p,m,d) /\ p < p25519 /\ m < p25519 /\ d < p25519`;;
 
 (* The list holds the entries from e to the last. *)
 let entries_from = new_definition
  `entries_from e l <=>
     !i. e + i < 1073
-        ==> reduced_multiple (table_multiple(e + i)) (EL (3 * i) l,EL (3 * i + 1) l,EL (3 * i + 2) l)`;;
+        ==> reduced_multiple (table_multiple(e + i)) (EL (3 * i) l,EL (3 * i + 1) l,
+                                                      EL (3 * i + 2) l)`;;
 
 let ENTRIES_END = prove(`entries_from 1073 []`,REWRITE_TAC[entries_from] THEN ARITH_TAC);;
 
@@ -42,12 +44,14 @@ let TABLE_ENTRIES =
   let rec entries e list =
     if not(is_cons list) then ENTRIES_END else
     let elements,rest = nsplit dest_cons (1--3) list and index = mk_small_numeral e in
-    let place = (REWR_CONV table_multiple THENC NUM_REDUCE_CONV) (mk_comb(`table_multiple`,index)) in
+    let place =
+      (REWR_CONV table_multiple THENC NUM_REDUCE_CONV) (mk_comb(`table_multiple`,index)) in
     let n = rand(concl place) in
     let multiple = if e = 0 then BASE_MULTIPLE_0 else BASE_MULTIPLE_RULE(dest_numeral n) in
     if tl(dest_base_multiple multiple) <> elements
     then failwith("TABLE_ENTRIES: entry " ^ string_of_int e ^ " is not its multiple of B") else
-    let instance = INST (zip ([mk_small_numeral(e + 1); rest; index; n] @ elements) variables) step in
+    let instance =
+      INST (zip ([mk_small_numeral(e + 1); rest; index; n] @ elements) variables) step in
     let th = by_evaluation(MP instance (entries (e + 1) rest)) in
     funpow 3 by_evaluation (MP (MP th place) multiple) in
   EQ_MP (AP_TERM `entries_from 0` (SYM table_elements)) (entries 0 (rand(concl table_elements)));;
@@ -55,7 +59,8 @@ let TABLE_ENTRIES =
 let TABLE_MULTIPLES = prove
  (`!e. e < 1073
        ==> addend (&(table_multiple e) * base_log)
-                  (value table (12 * e) 4,value table (12 * e + 4) 4,value table (12 * e + 8) 4,&1) /\
+                  (value table (12 * e) 4,value table (12 * e + 4) 4,value table (12 * e + 8) 4,
+                   &1) /\
            value table (12 * e + 8) 4 < &p25519`,
   REPEAT GEN_TAC THEN DISCH_TAC THEN
   REWRITE_TAC[ARITH_RULE `12 * e + 4 = 4 * (3 * e + 1) /\ 12 * e + 8 = 4 * (3 * e + 2)`] THEN

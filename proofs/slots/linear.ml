@@ -20,4 +20,5 @@ let LINEAR_TAC : tactic = fun goal ->
   try (REPEAT GEN_TAC THEN REPEAT EXPAND_DIVISION_TAC THEN INT_ARITH_TAC) goal
   with Failure _ -> failwith "LINEAR_TAC: not a consequence of linear arithmetic";;
 
-let ASM_LINEAR_TAC = POP_ASSUM_LIST(MAP_EVERY MP_TAC o filter (not o is_forall o concl)) THEN LINEAR_TAC;;
+let ASM_LINEAR_TAC =
+  POP_ASSUM_LIST(MAP_EVERY MP_TAC o filter (not o is_forall o concl)) THEN LINEAR_TAC;;

@@ -12,7 +12,8 @@ let abbreviations = ref ([]:thm list);;
 let abbreviation tm = abbreviations := new_definition tm :: !abbreviations;;
 
 let slots tm =
-  let conv = PURE_REWRITE_CONV(!abbreviations) THENC DEPTH_CONV(NUM_ADD_CONV ORELSEC NUM_SUB_CONV) in
+  let conv =
+    PURE_REWRITE_CONV(!abbreviations) THENC DEPTH_CONV(NUM_ADD_CONV ORELSEC NUM_SUB_CONV) in
   rand(concl(conv(named tm)));;
 
 abbreviation
@@ -74,7 +75,8 @@ let SLOT_ARITH_TAC =
   W(fun goal ->
     let facts = related_arithmetic goal in
     let is_constant th = is_eq(concl th) && is_value(lhs(concl th)) && is_intconst(rhs(concl th)) in
-    let fill = RAND_CONV(GEN_REWRITE_CONV I (filter is_constant facts)) o check (is_binary "int_mul") in
+    let fill =
+      RAND_CONV(GEN_REWRITE_CONV I (filter is_constant facts)) o check (is_binary "int_mul") in
     MAP_EVERY (MP_TAC o CONV_RULE(ONCE_DEPTH_CONV fill)) facts) THEN
   VALUES_ARITH_TAC;;
 
@@ -106,7 +108,8 @@ let SLOT_MODP_TAC =
       let is_copy th = is_eq(concl th) && is_value(lhs(concl th)) in
       let resolve th =
         if is_cond(rand(concl th))
-        then CONV_RULE(RAND_CONV(RATOR_CONV(LAND_CONV(REWRITE_CONV assumptions THENC INT_REDUCE_CONV))
+        then CONV_RULE(RAND_CONV(RATOR_CONV(LAND_CONV(REWRITE_CONV assumptions THENC
+                                                      INT_REDUCE_CONV))
                                  THENC TRY_CONV(GEN_REWRITE_CONV I [COND_CLAUSES]))) th
         else th in
       let defined tm = exists (fun th -> is_modp(concl th) && lhand(concl th) = tm) assumptions in

@@ -1,8 +1,10 @@
 //! Development commands: `cargo xtask --help`.
 
 mod bench;
+mod cosim;
 mod generate;
 mod lint;
+mod listing;
 mod prove;
 mod shell;
 
@@ -13,6 +15,8 @@ use clap::Parser;
 enum Task {
     /// Time the library against its peers
     Bench(bench::Options),
+    /// Test the proofs' model of the instructions against this CPU
+    Cosim(cosim::Args),
     /// Write the kernels, their table and their slot programs
     Gen,
     /// Run rustfmt and clippy, with warnings denied
@@ -24,6 +28,7 @@ enum Task {
 fn main() -> anyhow::Result<()> {
     match Task::parse() {
         Task::Bench(options) => bench::run(&options),
+        Task::Cosim(args) => cosim::run(&args),
         Task::Gen => generate::run(),
         Task::Lint => lint::run(),
         Task::Prove(args) => prove::run(&args),

@@ -1,20 +1,21 @@
-//! The edit-and-check loop: a tree of forked provers, each paused after loading some files.
+//! A tree of forked provers, each paused after loading some files.
 //!
-//! A checkpoint's socket is named after all that it has loaded, so checkouts share whatever they
-//! have in common. `proofs/prover/server.ml` is the other end.
+//! A checkpoint's socket is named after all that it has loaded, so runs share whatever they have
+//! in common. `proofs/prover/server.ml` is the other end.
 
 use super::plugin;
 use super::prover::{Prover, key};
 use super::source::{self, Source};
-use crate::shell::root;
+use crate::shell::{command, root};
 use anyhow::{Context, Result, bail, ensure};
 use std::fs;
 use std::io::{BufRead, BufReader, ErrorKind, Write};
 use std::os::unix::net::UnixStream;
+use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
-use std::process::Stdio;
+use std::process::{Child, Stdio};
 use std::rc::Rc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 /// How many checkpoints after files of ours stay in memory. The least recently used go first.
 const KEPT: usize = 160;
@@ -22,51 +23,201 @@ const KEPT: usize = 160;
 /// The seconds for a phrase in a file that is only needed, not being edited.
 const NEEDED_FILE_LIMIT: u32 = 600;
 
-pub fn check(prover: &Prover, file: &Path, limit: u32) -> Result<()> {
-    let start = Instant::now();
-    let file = fs::canonicalize(file).unwrap_or(file.into());
-    let plan = source::plan(prover, &file)?;
-    let folder = sockets(prover);
-    fs::create_dir_all(&folder)?;
+const GONE: &str = "a checkpoint has gone: run this again";
 
-    let mut chain = vec![folder.join("core")];
-    let mut state = String::new();
-    for stage in &plan.stages {
-        for file in stage {
-            state = key(format!("{state} {} {}", file.module, file.data_key));
-        }
-        let kind = if stage[0].is_library { "lib" } else { "own" };
-        chain.push(folder.join(format!("{kind}-{state}")));
-    }
-    for socket in &chain[1..] {
-        fs::write(socket.with_extension("used"), "used")?;
-    }
-    evict(&folder)?;
-    let reached = match chain.iter().rposition(|socket| is_bound(socket)) {
-        Some(index) => index,
-        None => start_core(prover, &chain[0]).map(|()| 0)?,
-    };
-    for (index, stage) in plan.stages.iter().enumerate().skip(reached) {
-        let (from, to) = (&chain[index], &chain[index + 1]);
-        load(prover, from, stage, Some(to), limit.max(NEEDED_FILE_LIMIT))?;
-    }
-    let last = &chain[chain.len() - 1];
-    let target = std::slice::from_ref(&plan.target);
-    load(prover, last, target, None, limit)?;
-    println!("ok: {} in {:.1?}", plan.target.name, start.elapsed());
-    Ok(())
+pub struct Server<'a> {
+    prover: &'a Prover,
+    sockets: PathBuf,
+    /// For a private server: removes the sockets once this process ends, however it does.
+    janitor: Option<Child>,
 }
 
-/// Checkpoints exit when their sockets are gone.
-pub fn stop_all(prover: &Prover) -> Result<()> {
-    match fs::remove_dir_all(sockets(prover)) {
+/// One file to run.
+pub struct Job<'a> {
+    pub file: &'a Path,
+    /// The checkout whose files it needs.
+    pub checkout: &'a Path,
+    /// The working directory for the file itself. Those that it needs run in the checkout.
+    pub directory: &'a Path,
+    /// The CPU seconds for one phrase. With 0 there is no limit, and the first failure ends the run.
+    pub limit: u32,
+}
+
+impl<'a> Job<'a> {
+    pub fn new(file: &'a Path) -> Self {
+        Self {
+            file,
+            checkout: root(),
+            directory: root(),
+            limit: 0,
+        }
+    }
+}
+
+impl<'a> Server<'a> {
+    /// The server that stays in the background, for all of this user's checkouts.
+    pub fn shared(prover: &'a Prover) -> Self {
+        Self {
+            prover,
+            sockets: prover.folder.join("run"),
+            janitor: None,
+        }
+    }
+
+    /// A server that starts from nothing, and ends with this process.
+    pub fn private(prover: &'a Prover) -> Result<Self> {
+        let sockets = prover.folder.join(format!("run{}", std::process::id()));
+        remove_folder(&sockets)?;
+        let mut janitor = command("sh");
+        janitor.args(["-c", r#"read -r _; rm -rf "$1""#, "sh"]);
+        janitor.arg(&sockets).process_group(0).stdin(Stdio::piped());
+        let janitor = janitor
+            .stdout(Stdio::null())
+            .stderr(Stdio::null())
+            .spawn()?;
+        Ok(Self {
+            prover,
+            sockets,
+            janitor: Some(janitor),
+        })
+    }
+
+    /// Checkpoints exit when their sockets are gone.
+    pub fn stop(&self) -> Result<()> {
+        remove_folder(&self.sockets)
+    }
+
+    /// Runs a file in a fork, after loading what it needs, and hands over each line of output.
+    pub fn run(&self, job: &Job, output: &mut dyn FnMut(&str)) -> Result<()> {
+        let plan = source::plan(self.prover, job.checkout, job.file)?;
+        fs::create_dir_all(&self.sockets)?;
+        let mut chain = vec![self.sockets.join("core")];
+        let mut state = String::new();
+        for stage in &plan.stages {
+            for file in stage {
+                state = key(format!("{state} {} {}", file.module, file.data_key));
+            }
+            let kind = if stage[0].is_library { "lib" } else { "own" };
+            let socket = self.sockets.join(format!("{kind}-{state}"));
+            fs::write(socket.with_extension("used"), "used")?;
+            chain.push(socket);
+        }
+        self.evict()?;
+
+        let reached = match chain.iter().rposition(|socket| is_bound(socket)) {
+            Some(index) => index,
+            None => self.start_core(&chain[0]).map(|()| 0)?,
+        };
+        let needed = Job {
+            directory: job.checkout,
+            limit: match job.limit {
+                0 => 0,
+                limit => limit.max(NEEDED_FILE_LIMIT),
+            },
+            ..*job
+        };
+        for (stage, link) in plan.stages.iter().zip(chain.windows(2)).skip(reached) {
+            self.load(&needed, stage, &link[0], Some(&link[1]), output)?;
+        }
+        let last = &chain[chain.len() - 1];
+        self.load(job, &[plan.target], last, None, output)
+    }
+
+    fn start_core(&self, socket: &Path) -> Result<()> {
+        if self.janitor.is_none() {
+            eprintln!("starting the server; `cargo xtask prove --stop` ends it");
+        }
+        let mut server = self.prover.server();
+        server.arg("listen").arg(socket).stdin(Stdio::null());
+        let mut server = server.stdout(Stdio::null()).stderr(Stdio::null()).spawn()?;
+        while !is_bound(socket) {
+            if let Some(status) = server.try_wait()? {
+                ensure!(is_bound(socket), "the server stopped: {status}");
+            }
+            std::thread::sleep(Duration::from_millis(200));
+        }
+        Ok(())
+    }
+
+    /// Loads files in a fork of the checkpoint `from`, which stays as the checkpoint `to` if given.
+    fn load(
+        &self,
+        job: &Job,
+        files: &[Rc<Source>],
+        from: &Path,
+        to: Option<&Path>,
+        output: &mut dyn FnMut(&str),
+    ) -> Result<()> {
+        let mut plugins = String::new();
+        for file in files {
+            plugins += &format!("{}\n", plugin::compile(self.prover, file)?.display());
+        }
+        if to.is_some_and(is_bound) {
+            return Ok(());
+        }
+        let (name, is_library) = (&files[files.len() - 1].name, files[0].is_library);
+        // A shared library writes to a log, so that it goes on loading if we are interrupted.
+        let log = to.filter(|_| is_library && self.janitor.is_none());
+        let log = log.map(|to| to.with_extension("log"));
+        if log.is_some() {
+            eprintln!("loading {name} and what it needs, once for all later checks");
+        }
+        let or_dash = |path: Option<&Path>| path.unwrap_or("-".as_ref()).display().to_string();
+        let mut server = UnixStream::connect(from).context(GONE)?;
+        write!(
+            server,
+            "{}\n{}\n{}\nKEEL25519_PHRASE_LIMIT={}\n{plugins}\n",
+            job.directory.display(),
+            or_dash(log.as_deref()),
+            or_dash(to),
+            job.limit,
+        )?;
+        let (mut answered, mut last_line) = (false, String::new());
+        for line in BufReader::new(server).split(b'\n') {
+            match &*String::from_utf8_lossy(&line.context(GONE)?) {
+                "@@ok" => return Ok(()),
+                "@@failed" => answered = true,
+                "" => {}
+                line if is_library && !line.starts_with("loading ") => last_line = line.into(),
+                line => output(&source::name_failure(job.checkout, line).unwrap_or(line.into())),
+            }
+        }
+        // Two checkouts can ask for one checkpoint at the same moment, and only one fork binds.
+        if !answered && to.is_some_and(is_bound) {
+            return Ok(());
+        }
+        match log {
+            Some(log) => bail!("{name} failed: see {}", log.display()),
+            None if is_library => bail!("{name} failed: {last_line}"),
+            None => bail!("{name} failed"),
+        }
+    }
+
+    fn evict(&self) -> Result<()> {
+        let mut own = Vec::new();
+        for entry in fs::read_dir(&self.sockets)? {
+            let entry = entry?;
+            let name = entry.file_name().to_string_lossy().into_owned();
+            if name.starts_with("own-") && name.ends_with(".used") {
+                let used = entry.metadata().and_then(|file| file.modified());
+                own.push((used.ok(), entry.path()));
+            }
+        }
+        own.sort();
+        for (_, stamp) in own.iter().rev().skip(KEPT) {
+            // Another checkout may be evicting too.
+            fs::remove_file(stamp.with_extension("")).ok();
+            fs::remove_file(stamp).ok();
+        }
+        Ok(())
+    }
+}
+
+pub fn remove_folder(folder: &Path) -> Result<()> {
+    match fs::remove_dir_all(folder) {
         Err(error) if error.kind() != ErrorKind::NotFound => Err(error.into()),
         _ => Ok(()),
     }
-}
-
-fn sockets(prover: &Prover) -> PathBuf {
-    prover.folder.join("run")
 }
 
 /// Also true while the checkpoint is still loading: requests then wait for it.
@@ -80,87 +231,4 @@ fn is_bound(socket: &Path) -> bool {
             false
         }
     }
-}
-
-fn start_core(prover: &Prover, socket: &Path) -> Result<()> {
-    eprintln!("starting the server; `cargo xtask prove --stop` ends it");
-    let mut server = prover.server();
-    server.arg("listen").arg(socket).stdin(Stdio::null());
-    let mut server = server.stdout(Stdio::null()).stderr(Stdio::null()).spawn()?;
-    while !is_bound(socket) {
-        if let Some(status) = server.try_wait()? {
-            ensure!(is_bound(socket), "the server stopped: {status}");
-        }
-        std::thread::sleep(Duration::from_millis(200));
-    }
-    Ok(())
-}
-
-/// Loads files in a fork of the checkpoint `from`, which stays as the checkpoint `to` if given.
-fn load(
-    prover: &Prover,
-    from: &Path,
-    files: &[Rc<Source>],
-    to: Option<&Path>,
-    limit: u32,
-) -> Result<()> {
-    let mut plugins = String::new();
-    for file in files {
-        plugins += &format!("{}\n", plugin::compile(prover, file)?.display());
-    }
-    if to.is_some_and(is_bound) {
-        return Ok(());
-    }
-    let name = &files[files.len() - 1].name;
-    // A library writes to a log, so that it goes on loading if this command is interrupted.
-    let log = to.filter(|_| files[0].is_library).map(|to| {
-        eprintln!("loading {name} and what it needs, once for all later checks");
-        to.with_extension("log")
-    });
-    let or_dash = |path: Option<&Path>| path.unwrap_or("-".as_ref()).display().to_string();
-    let mut server = UnixStream::connect(from).context("a checkpoint has gone: run this again")?;
-    write!(
-        server,
-        "{}\n{}\n{}\nKEEL25519_PHRASE_LIMIT={limit}\n{plugins}\n",
-        root().display(),
-        or_dash(log.as_deref()),
-        or_dash(to),
-    )?;
-    let mut answered = false;
-    for line in BufReader::new(server).split(b'\n') {
-        let line = line.context("a checkpoint has gone: run this again")?;
-        match &*String::from_utf8_lossy(&line) {
-            "@@ok" => return Ok(()),
-            "@@failed" => answered = true,
-            "" => {}
-            line => println!("{line}"),
-        }
-    }
-    // Two checkouts can ask for one checkpoint at the same moment, and only one fork gets to bind.
-    if !answered && to.is_some_and(is_bound) {
-        return Ok(());
-    }
-    match log {
-        Some(log) => bail!("{name} failed: see {}", log.display()),
-        None => bail!("{name} failed"),
-    }
-}
-
-fn evict(folder: &Path) -> Result<()> {
-    let mut own = Vec::new();
-    for entry in fs::read_dir(folder)? {
-        let entry = entry?;
-        let name = entry.file_name().to_string_lossy().into_owned();
-        if name.starts_with("own-") && name.ends_with(".used") {
-            let used = entry.metadata().and_then(|file| file.modified());
-            own.push((used.ok(), entry.path()));
-        }
-    }
-    own.sort();
-    for (_, stamp) in own.iter().rev().skip(KEPT) {
-        // Another checkout may be evicting too.
-        fs::remove_file(stamp.with_extension("")).ok();
-        fs::remove_file(stamp).ok();
-    }
-    Ok(())
 }

@@ -1,49 +1,110 @@
 //! `cargo xtask prove`: runs the HOL Light proofs in `proofs/`.
 
-mod checkpoint;
+mod cache;
+pub mod checkpoint;
+mod controls;
 mod plugin;
-mod prover;
+pub mod prover;
+pub mod scratch;
 mod source;
+pub mod status;
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
+use cache::Cache;
+use checkpoint::{Job, Server};
 use prover::Prover;
-use std::path::PathBuf;
+use status::Status;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::time::Instant;
+
+const MAIN: &str = "proofs/main.ml";
 
 #[derive(clap::Args)]
 pub struct Args {
+    /// Print the table of kernels at once, without proving anything
+    #[arg(long, group = "mode")]
+    list: bool,
+    /// After the proofs, show that they reject broken kernels and accept a rescheduled one
+    #[arg(long, group = "mode")]
+    controls: bool,
     /// Check one file against a background server that keeps what it needs loaded
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", group = "mode")]
     check: Option<PathBuf>,
-    /// With --check, the seconds that one top-level phrase may take
+    /// With --check, the CPU seconds that one top-level phrase of that file may take
     #[arg(long, value_name = "SECONDS", default_value_t = 60)]
     limit: u32,
     /// Stop the background server
-    #[arg(long, conflicts_with = "check")]
+    #[arg(long, group = "mode")]
     stop: bool,
+    /// Prove again even if this machine has already proved exactly these inputs
+    #[arg(long)]
+    again: bool,
+    /// Use the background server and what it has loaded; the result is not recorded
+    #[arg(long)]
+    warm: bool,
     /// Build the prover from this HOL Light 3.0.0 folder instead of Debian's package
     #[arg(long, value_name = "FOLDER")]
     hol_light: Option<PathBuf>,
 }
 
 pub fn run(args: &Args) -> Result<()> {
+    if args.list {
+        print!("{}", Status::read()?);
+        return Ok(());
+    }
     if args.stop {
-        return checkpoint::stop_all(&Prover::locate()?);
+        return Server::shared(&Prover::locate()?).stop();
     }
     let prover = Prover::install(args.hol_light.as_deref())?;
     match &args.check {
-        Some(file) => checkpoint::check(&prover, file, args.limit),
-        None => prove_all(&prover),
+        Some(file) => check(&prover, file, args.limit),
+        None => prove_all(&prover, args),
     }
 }
 
-/// Runs `proofs/main.ml` and all that it needs in one fresh process.
-fn prove_all(prover: &Prover) -> Result<()> {
-    let plan = source::plan(prover, "proofs/main.ml".as_ref())?;
-    let mut server = prover.server();
-    server.arg("run");
-    for file in plan.files() {
-        server.arg(plugin::compile(prover, file)?);
+fn check(prover: &Prover, file: &Path, limit: u32) -> Result<()> {
+    let start = Instant::now();
+    let path = fs::canonicalize(file).unwrap_or(file.into());
+    let job = Job {
+        limit,
+        ..Job::new(&path)
+    };
+    Server::shared(prover).run(&job, &mut |line| println!("{line}"))?;
+    println!("ok: {} in {:.1?}", file.display(), start.elapsed());
+    Ok(())
+}
+
+fn prove_all(prover: &Prover, args: &Args) -> Result<()> {
+    let status = Status::read()?;
+    status.check_history()?;
+    let cache = Cache::for_inputs(prover)?;
+    if !args.again && !args.warm && cache.holds(args.controls) {
+        println!("This machine has proved exactly these inputs before; --again repeats it.");
+    } else {
+        let server = match args.warm {
+            true => Server::shared(prover),
+            false => Server::private(prover)?,
+        };
+        let (start, mut reports) = (Instant::now(), Vec::new());
+        server.run(&Job::new(MAIN.as_ref()), &mut |line| {
+            let seconds = start.elapsed().as_secs();
+            let mut shown = line.to_owned();
+            if let Some(report) = line.strip_prefix("@@proved ") {
+                let kernel: Vec<_> = report.split(' ').take(2).collect();
+                shown = format!("proved {}", kernel.join(" "));
+                reports.push(report.to_owned());
+            }
+            println!("[{:2}:{:02}] {shown}", seconds / 60, seconds % 60);
+        })?;
+        status.check_reports(&reports)?;
+        if args.controls {
+            controls::run(&server)?;
+        }
+        if !args.warm {
+            cache.record(prover, args.controls)?;
+        }
     }
-    ensure!(server.status()?.success(), "the proofs failed");
+    print!("{status}");
     Ok(())
 }

@@ -13,8 +13,11 @@ pub struct Prover {
 
 /// A short name for some content. It keys caches only: nothing proved rests on it.
 pub fn key(content: impl AsRef<[u8]>) -> String {
-    let digest = Sha256::digest(content);
-    digest[..8].iter().map(|b| format!("{b:02x}")).collect()
+    hex(&Sha256::digest(content)[..8])
+}
+
+pub fn hex(bytes: &[u8]) -> String {
+    bytes.iter().map(|byte| format!("{byte:02x}")).collect()
 }
 
 /// A command with the deep stack that HOL Light and its compilation need.

@@ -1,8 +1,9 @@
 //! Proof files, what they need, and the order in which they load.
 
-use super::prover::{Prover, key};
-use crate::shell::root;
+use super::cache::absorb_path;
+use super::prover::{Prover, hex, key};
 use anyhow::{Context, Result, ensure};
+use sha2::{Digest, Sha256};
 use std::collections::HashMap;
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -49,8 +50,9 @@ impl Plan {
     }
 }
 
-pub fn plan(prover: &Prover, file: &Path) -> Result<Plan> {
+pub fn plan(prover: &Prover, checkout: &Path, file: &Path) -> Result<Plan> {
     let mut reader = Reader {
+        checkout: checkout.into(),
         hol_light: prover.hol_light(),
         read: HashMap::new(),
         reading: Vec::new(),
@@ -77,6 +79,7 @@ pub fn plan(prover: &Prover, file: &Path) -> Result<Plan> {
 }
 
 struct Reader {
+    checkout: PathBuf,
     hol_light: PathBuf,
     read: HashMap<String, Rc<Source>>,
     reading: Vec<String>,
@@ -99,13 +102,21 @@ impl Reader {
 
     /// Looks in `proofs/`, in the checkout, and then among HOL Light's libraries.
     fn source(&mut self, name: &str) -> Result<Rc<Source>> {
-        let path = [&root().join("proofs"), root(), &self.hol_light]
-            .map(|folder| folder.join(name))
-            .into_iter()
-            .find(|path| path.is_file())
-            .with_context(|| format!("no proof file or library is named {name}"))?;
+        let path = [
+            &self.checkout.join("proofs"),
+            &self.checkout,
+            &self.hol_light,
+        ]
+        .map(|folder| folder.join(name))
+        .into_iter()
+        .find(|path| path.is_file())
+        .with_context(|| format!("no proof file or library is named {name}"))?;
         let is_library = path.starts_with(&self.hol_light);
-        let base = if is_library { &self.hol_light } else { root() };
+        let base = if is_library {
+            &self.hol_light
+        } else {
+            &self.checkout
+        };
         let name = path.strip_prefix(base).unwrap_or(&path).to_string_lossy();
         if let Some(source) = self.read.get(&*name) {
             return Ok(source.clone());
@@ -127,7 +138,7 @@ impl Reader {
         let source = Rc::new(Source {
             module: format!("M{}", key(&code)),
             data_key: if is_watched {
-                data_key(text)?
+                data_key(&self.checkout, text)?
             } else {
                 String::new()
             },
@@ -174,27 +185,27 @@ fn code(name: &str, text: &str, needs: &[Rc<Source>], is_watched: bool) -> Strin
 }
 
 /// Covers each file or folder of the checkout whose path, with a `/` in it, the text quotes.
-fn data_key(text: &str) -> Result<String> {
-    let mut keys = String::new();
+fn data_key(checkout: &Path, text: &str) -> Result<String> {
+    let mut digest = Sha256::new();
     let lines = text.lines().filter(|line| needed_by(line).is_none());
     for quoted in lines.flat_map(|line| line.split('"').skip(1).step_by(2)) {
-        if quoted.contains('/') && quoted.starts_with(char::is_alphanumeric) {
-            keys += &content_key(&root().join(quoted))?;
+        let path = checkout.join(quoted);
+        if quoted.contains('/') && quoted.starts_with(char::is_alphanumeric) && path.exists() {
+            absorb_path(&mut digest, &path)?;
         }
     }
-    Ok(keys)
+    Ok(hex(&digest.finalize()))
 }
 
-fn content_key(path: &Path) -> Result<String> {
-    if !path.is_dir() {
-        return Ok(fs::read(path).map(key).unwrap_or_default());
-    }
-    let mut entries = fs::read_dir(path)?.collect::<Result<Vec<_>, _>>()?;
-    entries.sort_by_key(fs::DirEntry::file_name);
-    let mut keys = String::new();
-    for entry in entries {
-        keys += &entry.file_name().to_string_lossy();
-        keys += &content_key(&entry.path())?;
-    }
-    Ok(key(keys))
+/// Adds to `FAILED at FILE:LINE: ...` the name that the phrase on that line binds.
+pub fn name_failure(checkout: &Path, report: &str) -> Option<String> {
+    let (place, cause) = report.strip_prefix("FAILED at ")?.split_once(": ")?;
+    let (file, line) = place.rsplit_once(':')?;
+    let text = fs::read_to_string(checkout.join(file)).ok()?;
+    let mut rest = text
+        .lines()
+        .skip(line.parse::<usize>().ok()?.checked_sub(1)?);
+    let start = rest.find(|line| line.starts_with("let ") || line.ends_with(";;"))?;
+    let name = start.strip_prefix("let ")?.split(' ').next()?;
+    Some(format!("FAILED at {place}, in {name}: {cause}"))
 }

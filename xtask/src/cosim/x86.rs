@@ -1,0 +1,246 @@
+//! Single x86-64 instructions on this CPU, in a static program built around `x86_runner.s`.
+
+use super::{Case, InstructionSet, State, WINDOW_BYTES, edgy_word};
+use crate::listing::Instruction;
+use crate::shell;
+use anyhow::{Context, Result, ensure};
+use fastrand::Rng;
+use std::collections::{BTreeMap, HashMap};
+use std::fmt::Write;
+use std::fs;
+use std::path::Path;
+use std::process::Command;
+
+pub const X86_64: InstructionSet = InstructionSet {
+    name: "x86_64",
+    model: "cosim/x86.ml",
+    window_address: WINDOW,
+    form,
+    run,
+    wrong_flag: (
+        [
+            "proofs/isa/x86_semantics.ml",
+            "Set CF (Times (Lit carry_sign) (Div (Reg RESULT) 64))",
+            "Set CF (Mod (Div (Reg RESULT) 63) 1)",
+        ],
+        "adc ",
+        "register 16 ",
+    ),
+};
+
+const TEXT: u64 = 0x40_0000;
+const WINDOW: u64 = 0x4000_0000;
+/// Where the instructions start, after the runner's own code.
+const FIRST_INSTRUCTION: u64 = 0x1000;
+/// Room for a `landing`.
+const LANDING_BYTES: i64 = 5;
+
+const GENERAL: [&str; 16] = [
+    "rax", "rcx", "rdx", "rbx", "rsp", "rbp", "rsi", "rdi", "r8", "r9", "r10", "r11", "r12", "r13",
+    "r14", "r15",
+];
+const RSP: usize = 4;
+/// The model's registers for CF, ZF, SF and OF, and their bits in RFLAGS.
+const FLAGS: [(usize, u32); 4] = [(16, 0), (17, 6), (18, 7), (19, 11)];
+const MXCSR: usize = 24;
+const LANES: std::ops::Range<usize> = 32..96;
+
+/// A record is the window, the general registers, RFLAGS, the program counter, MXCSR and the lanes.
+const RECORD_BYTES: usize = WINDOW_BYTES + 8 * (16 + 3 + 64);
+
+fn mnemonic(instruction: &Instruction) -> &str {
+    instruction.text.split(' ').next().unwrap_or_default()
+}
+
+fn is_vector(instruction: &Instruction) -> bool {
+    instruction.text.starts_with('v') || instruction.text.contains("mxcsr")
+}
+
+/// From the end of a call, a branch or a return to where it goes if taken.
+fn distance(instruction: &Instruction) -> Option<i64> {
+    match (mnemonic(instruction), &instruction.bytes[..]) {
+        ("ret", _) => Some(4 * LANDING_BYTES),
+        (name, _) if name != "call" && !name.starts_with('j') => None,
+        (_, &[_, short]) => Some((short as i8).into()),
+        (_, bytes) => Some(i32::from_le_bytes(*bytes.last_chunk()?).into()),
+    }
+}
+
+/// The mnemonic, the kinds of operand and the length, which tells most encodings apart.
+fn form(instruction: &Instruction) -> Option<String> {
+    let (name, length) = (mnemonic(instruction), instruction.bytes.len());
+    if name.starts_with('.') || name == "int3" {
+        return None;
+    }
+    if let Some(distance) = distance(instruction) {
+        return Some(format!("{name} {length} {}", distance.signum()));
+    }
+    let kinds = instruction.text[name.len()..]
+        .split([' ', ','])
+        .map(|word| {
+            let word = word.trim_start_matches('-');
+            let letters = word.trim_end_matches(|c: char| c.is_ascii_hexdigit() || c == ']');
+            match word.chars().next() {
+                Some('[') => "[",
+                Some('r' | 'e') => "r",
+                Some('0'..='9') => "n",
+                _ => letters,
+            }
+        });
+    Some(format!("{name} {length} {}", kinds.collect::<String>()))
+}
+
+/// Moves the base register so that the memory operand, if there is one, lies at `target`.
+fn aim(text: &str, registers: &mut BTreeMap<usize, u64>, target: u64) -> Result<()> {
+    let Some((_, operand)) = text.split_once('[') else {
+        return Ok(());
+    };
+    let sum = operand.split(']').next().unwrap_or_default();
+    let sum = sum.replace(' ', "").replace('-', "+-");
+    let register = |name: &str| GENERAL.iter().position(|known| *known == name);
+    let mut terms = sum.split('+').filter(|term| !term.is_empty());
+    let base = terms.next().and_then(register);
+    let base = base.with_context(|| format!("`{text}` has no base register"))?;
+    let mut address = target;
+    for term in terms {
+        let mut product = 1u64;
+        for factor in term.split('*') {
+            product = product.wrapping_mul(match (register(factor), factor.strip_prefix("0x")) {
+                (Some(index), _) => registers[&index],
+                (_, Some(digits)) => u64::from_str_radix(digits, 16)?,
+                _ => factor.parse::<i64>().with_context(|| text.to_owned())? as u64,
+            });
+        }
+        address = address.wrapping_sub(product);
+    }
+    registers.insert(base, address);
+    Ok(())
+}
+
+fn random_state(instruction: &Instruction, pc: u64, rng: &mut Rng) -> Result<State> {
+    // Operands are often equal, opposite or complementary, which sets ZF and tests carries in.
+    let shared = edgy_word(rng);
+    let word = |rng: &mut Rng| match rng.u8(..8) {
+        0 | 1 => shared,
+        2 => !shared,
+        _ => edgy_word(rng),
+    };
+    let mut registers: BTreeMap<_, _> = (0..16).map(|r| (r, word(rng))).collect();
+    registers.extend(FLAGS.map(|(flag, _)| (flag, rng.u64(..2))));
+    if is_vector(instruction) {
+        registers.insert(MXCSR, rng.u64(..1 << 16));
+        registers.extend(LANES.map(|lane| (lane, word(rng))));
+    }
+    let name = mnemonic(instruction);
+    let offset = match name.ends_with("dqa") {
+        true => 32,
+        false => rng.usize(8..=24),
+    };
+    let mut operand = [(); 4].map(|()| word(rng));
+    match name {
+        "ret" => operand[0] = pc + 1 + 4 * LANDING_BYTES as u64,
+        // The reserved bits must be clear.
+        "ldmxcsr" | "vldmxcsr" => operand[0] &= !0xffff_0000,
+        _ => {}
+    }
+    let mut window = [0; WINDOW_BYTES];
+    rng.fill(&mut window);
+    window[offset..offset + 32].copy_from_slice(operand.map(u64::to_le_bytes).as_flattened());
+    match name {
+        "call" | "ret" => drop(registers.insert(RSP, WINDOW + offset as u64)),
+        "lea" => {}
+        _ => aim(&instruction.text, &mut registers, WINDOW + offset as u64)?,
+    }
+    Ok(State {
+        registers,
+        window,
+        pc,
+    })
+}
+
+fn record(state: &State) -> Vec<u8> {
+    let register = |r: usize| state.registers.get(&r).copied().unwrap_or(0);
+    let rflags = FLAGS.iter().map(|&(flag, bit)| register(flag) << bit).sum();
+    let words = (0..16).map(register);
+    let words = words.chain([rflags, state.pc, register(MXCSR)]);
+    let words = words.chain(LANES.map(register)).flat_map(u64::to_le_bytes);
+    state.window.into_iter().chain(words).collect()
+}
+
+/// Reads back the registers that `before` has.
+fn state_after(before: &State, record: &[u8; RECORD_BYTES]) -> State {
+    let (words, _) = record[WINDOW_BYTES..].as_chunks();
+    let word = |index: usize| u64::from_le_bytes(words[index]);
+    let register = |r: usize| match FLAGS.iter().find(|(flag, _)| *flag == r) {
+        Some((_, bit)) => word(16) >> bit & 1,
+        None if r == MXCSR => word(18),
+        None if LANES.contains(&r) => word(19 + r - LANES.start),
+        None => word(r),
+    };
+    State {
+        registers: before.registers.keys().map(|&r| (r, register(r))).collect(),
+        window: std::array::from_fn(|i| record[i]),
+        pc: word(17),
+    }
+}
+
+/// Appends an instruction among traps, with a landing after it and one where it may jump. Returns
+/// its address.
+fn place(instruction: &Instruction, source: &mut String, end: &mut i64) -> Result<u64> {
+    let length = instruction.bytes.len() as i64;
+    let bytes: Vec<_> = instruction.bytes.iter().map(u8::to_string).collect();
+    let mut parts = vec![(-length, format!(".byte {}\nlanding", bytes.join(",")))];
+    if let Some(distance) = distance(instruction) {
+        ensure!(
+            !(-length - LANDING_BYTES + 1..LANDING_BYTES).contains(&distance),
+            "`{}` jumps too short a way to be tested",
+            instruction.text
+        );
+        parts.push((distance, "landing".into()));
+    }
+    parts.sort();
+    let origin = *end - parts[0].0;
+    for (offset, text) in parts {
+        writeln!(source, ".org {}, 0xcc\n{text}", origin + offset)?;
+        *end = origin + offset + length + LANDING_BYTES;
+    }
+    Ok(TEXT + (origin - length) as u64)
+}
+
+fn run(instructions: &[Instruction], rng: &mut Rng, folder: &Path) -> Result<Vec<Case>> {
+    let vectors = u8::from(instructions.iter().any(is_vector));
+    let mut source = format!(".set VECTORS, {vectors}\n{}", include_str!("x86_runner.s"));
+    let (mut end, mut placed) = (FIRST_INSTRUCTION as i64, HashMap::new());
+    let mut states = Vec::new();
+    for instruction in instructions {
+        if !placed.contains_key(&instruction.bytes) {
+            let pc = place(instruction, &mut source, &mut end)?;
+            placed.insert(&instruction.bytes, pc);
+        }
+        states.push(random_state(instruction, placed[&instruction.bytes], rng)?);
+    }
+    source += ".data\nrecords: .incbin \"records\"\nrecords_end:\n";
+    let records: Vec<u8> = states.iter().flat_map(record).collect();
+    fs::write(folder.join("records"), &records)?;
+    fs::write(folder.join("runner.s"), source)?;
+
+    let link = format!("ld -Ttext={TEXT:#x} -Tdata={WINDOW:#x} runner.o -o runner");
+    for line in ["as --64 runner.s -o runner.o", &link] {
+        let words: Vec<_> = line.split(' ').collect();
+        shell::run(Command::new(words[0]).args(&words[1..]).current_dir(folder))?;
+    }
+    let output = Command::new(folder.join("runner")).output();
+    let output = output.context("cosimulation needs Linux on x86-64")?;
+    let (results, _) = output.stdout.as_chunks();
+    if let Some(instruction) = instructions.get(results.len()) {
+        let (text, status) = (&instruction.text, output.status);
+        anyhow::bail!("this CPU did not run `{text}` ({status}): it may lack the extension");
+    }
+    let cases = instructions.iter().zip(states).zip(results);
+    let cases = cases.map(|((instruction, before), result)| Case {
+        instruction: instruction.clone(),
+        after: state_after(&before, result),
+        before,
+    });
+    Ok(cases.collect())
+}
