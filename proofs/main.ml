@@ -12,7 +12,7 @@ let prove_backend backend trusted =
   do_list (fun (name,_) ->
       let correct = prove_correct backend name in
       check name correct (prove_enterable backend name correct))
-    kernel_statements;;
+    (filter (can (entry_offset backend.backend_name) o fst) kernel_statements);;
 
 prove_backend (x86_prover "x86_64-adx") (`x86_backend`,`system_v`);;
 prove_backend (x86_prover "x86_64-baseline") (`x86_backend`,`system_v`);;

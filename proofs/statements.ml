@@ -60,6 +60,28 @@ let kernel_statements =
        (\m m'. decoded (number_at m IN0) (value m' POINT0_OK 1) (value m' POINT0_X 4,value m' POINT0_Y 4) /\
                decoded (number_at m IN1) (value m' POINT1_OK 1) (value m' POINT1_X 4,value m' POINT1_Y 4))`;
 
+  "x25519_base_lanes",define_statement
+  `x25519_base_lanes_correct target entry <=>
+     secret_kernel target entry LANE_SCRATCH_END (\m. &(x25519 (number_at m IN0) 9))`;
+
+  "ed25519_base_lanes",define_statement
+  `ed25519_base_lanes_correct target entry <=>
+     secret_kernel target entry LANE_SCRATCH_END
+       (\m. &(encode_point(point_mul (number_at m IN0 MOD 2 EXP 255) base_point)))`;
+
+  (* Its four results are the last words of the frame, and all before them are zero. *)
+  "x25519_lanes",define_statement
+  `x25519_lanes_correct target entry <=>
+     kernel target entry T (\m. T)
+       (\m m'. value m' LANE_OUT 4 = &(x25519 (number_at m LANE_SCALARS) (number_at m LANE_POINTS)) /\
+               value m' (LANE_OUT + 4) 4 =
+                 &(x25519 (number_at m (LANE_SCALARS + 4)) (number_at m (LANE_POINTS + 4))) /\
+               value m' (LANE_OUT + 8) 4 =
+                 &(x25519 (number_at m (LANE_SCALARS + 8)) (number_at m (LANE_POINTS + 8))) /\
+               value m' (LANE_OUT + 12) 4 =
+                 &(x25519 (number_at m (LANE_SCALARS + 12)) (number_at m (LANE_POINTS + 12))) /\
+               value m' 0 OUT = &0 /\ value m' OUT (LANE_OUT - OUT) = &0)`;
+
   (* The hint is not mentioned: it may be anything. *)
   "verify_vartime",define_statement
   `verify_vartime_correct target entry <=>

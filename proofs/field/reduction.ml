@@ -23,6 +23,10 @@ let REDUCE_MOD_P = prove
   GEN_TAC THEN RUN_TAC[SUBTRACT_MODULUS_TWICE] THENL
    [SLOT_ARITH_TAC; ASM_REWRITE_TAC[P25519_VALUE]]);;
 
+let REM_TIGHT = prove
+ (`!x. tight(x rem &p25519)`,
+  GEN_TAC THEN MP_TAC(SPEC `x:int` REM_P25519_BOUNDS) THEN REWRITE_TAC[tight] THEN INT_ARITH_TAC);;
+
 let TEST_ZERO = prove
  (slots
   `!m. wp test_zero_program (\m'. value m' FLAG 1 = if value m REDUCED 4 === &0 then &1 else &0) m`,

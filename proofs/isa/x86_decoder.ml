@@ -3,7 +3,7 @@
    Each parser takes the bytes l and a continuation k, which gets what was read and the rest. *)
 
 needs "spec/words.ml";;
-needs "isa/x86_semantics.ml";;
+needs "isa/x86_vectors.ml";;
 
 prioritize_int();;
 
@@ -117,18 +117,64 @@ x86_define
        if op = 0xf6 then accept (if prefix = 0x66 then Xadcx reg rm else Xadox reg rm) l else NONE))
      else NONE)))`;;
 
-(* After C4. VEX stores R, X, B and its register inverted. MULX is VEX.LZ.F2.0F38.W1 F6. *)
+x86_define `accept_vector instruction l :x86_decoded = SOME(x86_vector_meaning instruction,l)`;;
+
+(* VEX.256.66.0F, with the register v that VEX names. *)
 x86_define
- `vex_opcode l = next_byte l (\a l. next_byte l (\b l. next_byte l (\op l.
-     if bits_of a 0 5 = 2 /\ bits_of b 7 1 = 1 /\ bits_of b 0 3 = 3 /\ op = 0xf6
-     then operands (7 - bits_of a 5 3) l (\reg rm. accept (Xmulx reg (15 - bits_of b 3 4) rm))
-     else NONE)))`;;
+ `packed_opcode (op:num) reg v rm l =
+     if op = 0xd4 then accept_vector (Vpaddq reg v rm) l
+     else if op = 0xfb then accept_vector (Vpsubq reg v rm) l
+     else if op = 0xf4 then accept_vector (Vpmuludq reg v rm) l
+     else if op = 0xdb then accept_vector (Vpand reg v rm) l
+     else if op = 0xef then accept_vector (Vpxor reg v rm) l
+     else if op = 0x6c then accept_vector (Vpunpcklqdq reg v rm) l
+     else if op = 0x6d then accept_vector (Vpunpckhqdq reg v rm) l
+     else NONE`;;
+
+(* An instruction whose ModRM byte must name a register. *)
+x86_define
+ `register_form rex l k = next_byte l (\modrm l.
+     if bits_of modrm 6 2 = 3
+     then k (bits_of modrm 3 3 + 8 * bits_of rex 2 1) (bits_of modrm 0 3 + 8 * bits_of rex 0 1) l
+     else NONE)`;;
+
+(* After a VEX prefix: its R, X and B as in REX, its opcode map, its W, and its last byte, which has
+   a register (inverted), the length and the implied prefix. `form` is the map, length and prefix. *)
+x86_define
+ `vex_opcode rex map (w:num) last l = next_byte l (\op l.
+     let v = 15 - bits_of last 3 4 in
+     let form = 0x100 * map + 0x10 * bits_of last 2 1 + bits_of last 0 2 in
+     if form = 0x111 /\ op = 0x73 then register_form rex l (\reg a l. next_byte l (\n l.
+       if 63 < n then NONE else if reg = 2 then accept_vector (Vpsrlq v a n) l
+       else if reg = 6 then accept_vector (Vpsllq v a n) l else NONE))
+     else if form = 0x111 then operands rex l (\reg. packed_opcode op reg v)
+     else if form = 0x112 /\ v = 0 /\ op = 0x6f
+     then operands rex l (\reg rm. accept_vector (Vmovdqu (Gpr reg) rm))
+     else if form = 0x112 /\ v = 0 /\ op = 0x7f
+     then operands rex l (\reg rm. accept_vector (Vmovdqu rm (Gpr reg)))
+     else if form = 0x203 /\ w = 1 /\ op = 0xf6 then operands rex l (\reg rm. accept (Xmulx reg v rm))
+     else if form = 0x211 /\ op = 0x29 then operands rex l (\reg rm. accept_vector (Vpcmpeqq reg v rm))
+     else if form = 0x211 /\ w = 0 /\ v = 0 /\ op = 0x59
+     then operands rex l (\reg rm. accept_vector (Vpbroadcastq reg rm))
+     else if form = 0x101 /\ w = 1 /\ v = 0 /\ op = 0x6e
+     then register_form rex l (\reg r. accept_vector (Vmovq reg r))
+     else if form = 0x311 /\ w = 0 /\ op = 0x46 then operands rex l (\reg rm l. next_byte l (\x l.
+       if bits_of x 2 2 = 0 /\ bits_of x 6 2 = 0
+       then accept_vector (Vperm2i128 reg v rm (bits_of x 0 2) (bits_of x 4 2)) l else NONE))
+     else if form = 0x110 /\ v = 0 /\ op = 0x77 then accept_vector Vzeroall l
+     else if form = 0x100 /\ v = 0 /\ op = 0xae then next_byte l (\modrm l.
+       if bits_of modrm 6 2 = 3 \/ ~(bits_of modrm 4 2 = 1) \/ bits_of rex 2 1 = 1 then NONE
+       else memory_operand rex modrm l (\b e.
+         accept_vector (if bits_of modrm 3 1 = 0 then Vldmxcsr b e else Vstmxcsr b e)))
+     else NONE)`;;
 
 x86_define
  `x86_decoder l = next_byte l (\b l.
      if b DIV 8 = 9 then wide_opcode b l
      else if b DIV 8 = 8 then next_byte l (narrow_opcode b)
-     else if b = 0xc4 then vex_opcode l
+     else if b = 0xc4 then next_byte l (\x l. next_byte l (\y.
+       vex_opcode (7 - bits_of x 5 3) (bits_of x 0 5) (bits_of y 7 1) y))
+     else if b = 0xc5 then next_byte l (\y. vex_opcode (4 - 4 * bits_of y 7 1) 1 0 y)
      else if b = 0x66 \/ b = 0xf3 then prefixed_opcode b l
      else if b = 0xe8 then signed32 l (\d. accept (Xcall d))
      else if b = 0xc3 then accept Xret l
@@ -136,5 +182,7 @@ x86_define
      then signed8 l (\d. accept (Xjcc (b MOD 16) d))
      else if b = 0x0f then next_byte l (\op l.
        if op DIV 16 = 8 /\ known_condition (op MOD 16)
-       then signed32 l (\d. accept (Xjcc (op MOD 16) d)) else NONE)
+       then signed32 l (\d. accept (Xjcc (op MOD 16) d))
+       else if op = 0xae then next_byte l (\x l. if x = 0xe8 then accept_vector Lfence l else NONE)
+       else NONE)
      else narrow_opcode 0 b l)`;;

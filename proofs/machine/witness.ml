@@ -20,8 +20,9 @@ let LOAD_FROM_WORDS = prove
 (* The table is at 0, a frame of zeros at 2^20, the stack at 2^21 and the code at 2^22. *)
 let SOME_STATE_ARRIVES = prove
  (`small_backend k /\
-   ~(table_reg k = frame_reg k) /\ ~(stack_reg k = frame_reg k) /\ ~(stack_reg k = table_reg k) /\
-   (!s. (!r. &0 <= regs_of s r /\ regs_of s r < &2 pow 64) ==> P s)
+   ~(table_reg k = frame_reg k) /\ ~(stack_reg k = frame_reg k) /\ ~(table_reg k = stack_reg k) /\
+   (!s. (!r. &0 <= regs_of s r /\ regs_of s r < &2 pow 64) /\
+        (!r. ~(r = frame_reg k) /\ ~(r = stack_reg k) ==> regs_of s r = &0) ==> P s)
    ==> ?l s. arrives k entry l s /\ P s /\ frame_in k l (memory_of s) = (\i. &0)`,
   REWRITE_TAC[small_backend] THEN STRIP_TAC THEN
   ABBREV_TAC `W = \j. if j < &2 pow 17 then value (table_of k) (num_of_int j) 1 else &0` THEN
@@ -32,7 +33,7 @@ let SOME_STATE_ARRIVES = prove
     REWRITE_TAC[] THEN COND_CASES_TAC THEN REWRITE_TAC[] THEN MATCH_MP_TAC(TAUT `F ==> p`) THEN ADDRESSES_TAC;
     ALL_TAC] THEN
   EXISTS_TAC `Layout (&2 pow 22) (&2 pow 20) (&0) (&2 pow 21)` THEN
-  EXISTS_TAC `State (\r. if r = frame_reg k then &2 pow 20 else if r = table_reg k then &0 else &2 pow 21)
+  EXISTS_TAC `State (\r. if r = frame_reg k then &2 pow 20 else if r = stack_reg k then &2 pow 21 else &0)
                     M (&2 pow 22 + entry) []` THEN
   ASM_REWRITE_TAC([arrives; well_laid; installed; REGIONS; STATE_FIELDS; FUN_EQ_THM; frame_in] @ layout_fields) THEN
   REWRITE_TAC[INT_ADD_LID; INT_ARITH `&2 pow 20 + &8 * i = &8 * (&2 pow 17 + i)`] THEN
@@ -41,7 +42,7 @@ let SOME_STATE_ARRIVES = prove
     REPEAT STRIP_TAC THEN SUBGOAL_THEN `&i < &2 pow 17 /\ &i < &2 pow 19` STRIP_ASSUME_TAC THENL
      [ADDRESSES_TAC; ASM_SIMP_TAC[] THEN EXPAND_TAC "W"] THEN
     REWRITE_TAC[ASSUME `&i < &2 pow 17`; NUM_OF_INT_OF_NUM; VALUE_1; INT_REM_REM];
-    FIRST_X_ASSUM MATCH_MP_TAC THEN REWRITE_TAC[STATE_FIELDS] THEN GEN_TAC THEN
+    FIRST_X_ASSUM MATCH_MP_TAC THEN SIMP_TAC[STATE_FIELDS] THEN GEN_TAC THEN
     REPEAT COND_CASES_TAC THEN CONV_TAC INT_REDUCE_CONV;
     X_GEN_TAC `i:num` THEN COND_CASES_TAC THEN REWRITE_TAC[] THEN
     SUBGOAL_THEN `&2 pow 17 + &i < &2 pow 19` ASSUME_TAC THENL [ADDRESSES_TAC; ASM_SIMP_TAC[]] THEN

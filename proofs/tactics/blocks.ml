@@ -1,6 +1,6 @@
 (* Proves that a block of instructions meets a contract: executes it, and decides what is left. *)
 
-needs "slots/operations.ml";;
+needs "slots/lanes.ml";;
 needs "tactics/decide.ml";;
 needs "tactics/execution.ml";;
 
@@ -29,6 +29,7 @@ let IN_WORDS_CONV =
   let literal_index = RAND_CONV ARITHMETIC_CONV THENC REWR_CONV NUM_OF_INT_OF_NUM in
   let literal_index tm =
     if is_comb tm && rator tm = `num_of_int` && frees tm = [] then literal_index tm else fail() in
+  LANE_WORDS_CONV THENC
   REWRITE_CONV[tight; CONV_RULE NUM_REDUCE_CONV p25519; bit_field; signed; element; word_offset] THENC
   ONCE_DEPTH_CONV literal_index THENC ONCE_DEPTH_CONV words THENC REWRITE_CONV[];;
 
@@ -39,26 +40,50 @@ let rec words_in tm found = match tm with
 
 (* Those of the definitions on which the goal depends, not looking behind the inputs. *)
 let needed_definitions inputs definitions goal =
+  let want tm = itlist (fun v -> v |-> ()) (subtract (frees tm) inputs) in
   fst(itlist (fun definition (kept,wanted) ->
-        let v = rand definition in
-        if mem v wanted && not(mem v inputs) then definition::kept,union (frees definition) wanted
-        else kept,wanted)
-      definitions ([],frees goal));;
+        if defined wanted (rand definition) then definition::kept,want definition wanted else kept,wanted)
+      definitions ([],want goal undefined));;
 
 (* The words of the frame become variables, so each routine's arithmetic is proved only once, for
-   any slots. `inputs` are theorems that bound variables of the execution. *)
+   any slots and any lane. `inputs` are theorems that bound variables of the execution. *)
 let decide_for_any_slots =
   let remembered = memoize_term (fun problem ->
     let [facts; definitions; [goal]] = map dest_list (dest_list problem) in
     decide facts definitions goal) in
   fun inputs preconditions definitions goal ->
     let definitions = needed_definitions (map (rand o concl) inputs) definitions goal in
-    let words = rev(rev_itlist words_in (definitions @ [goal] @ preconditions) []) in
-    let variables = map (fun i -> mk_var("w" ^ string_of_int i,`:int`)) (1--length words) in
+    let words = rev(rev_itlist words_in (definitions @ [goal]) []) in
+    let preconditions = filter (fun tm -> intersect (words_in tm []) words <> []) preconditions in
+    let words = rev(rev_itlist words_in preconditions (rev words)) in
+    let originals = map rand definitions @ words @ map (rand o concl) inputs in
+    let variables = map (fun i -> mk_var("w" ^ string_of_int i,`:int`)) (1--length originals) in
+    let renaming = itlist2 (|->) originals variables undefined in
+    let rec rename tm = match tm with
+        Var _ -> tryapplyd renaming tm tm
+      | Comb(Comb(Comb(Const("value",_),_),a),_) when is_numeral a -> apply renaming tm
+      | Comb(f,x) when not(is_literal tm) -> mk_comb(rename f,rename x)
+      | _ -> tm in
     let ranges = map (PART_MATCH rand WORD_RANGE) words @ inputs in
-    let problem = mk_flist(map (fun l -> mk_list(l,`:bool`)) [map concl ranges @ preconditions; definitions; [goal]]) in
-    let th = remembered(subst (zip variables words) problem) in
-    itlist PROVE_HYP ranges (INST (zip words variables) th);;
+    let parts = [map concl ranges @ sort (fun a b -> rename a < rename b) preconditions; definitions; [goal]] in
+    let th = remembered(mk_flist(map (fun part -> mk_list(map rename part,`:bool`)) parts)) in
+    itlist PROVE_HYP ranges (INST (zip originals variables) th);;
+
+(* Conjuncts that depend on different words, as those of different lanes do, are decided apart. *)
+let decide_in_parts inputs preconditions definitions goal =
+  let support reached tm = itlist (fun v -> union (tryapplyd reached v [])) (frees tm) (words_in tm []) in
+  let reached = rev_itlist (fun d reached -> (rand d |-> support reached (lhand d)) reached) definitions undefined in
+  let join conjunct groups =
+    let words = support reached conjunct in
+    let near,far = partition (fun (others,_) -> intersect words others <> []) groups in
+    (unions(words::map fst near),conjunct::flat(map snd near))::far in
+  let prove_group (_,group) =
+    let in_order = filter (C mem group) (conjuncts goal) in
+    CONJUNCTS(decide_for_any_slots inputs preconditions definitions (list_mk_conj in_order)) in
+  let proved = flat(map prove_group (itlist join (conjuncts goal) [])) in
+  let rec assemble tm = if is_conj tm then CONJ (assemble(lhand tm)) (assemble(rand tm))
+                        else find (fun th -> concl th = tm) proved in
+  assemble goal;;
 
 (* Divsteps are proved one at a time, since each has its own cases. The block must load the three
    words, repeat one step, and store them. Gives the steps' theorem, and the ranges of their results. *)
@@ -102,7 +127,7 @@ let prove_block target block precondition postcondition =
     | steps::_ -> let th,ranges = prove_divsteps execution steps in
                   CONV_RULE (RAND_CONV(REWRITE_CONV[th; PAIR_EQ])) spelled,ranges in
   let facts = filter (fun th -> concl th <> `T`) (CONJUNCTS(CONV_RULE IN_WORDS_CONV (ASSUME precondition))) in
-  let decided = decide_for_any_slots inputs (map concl facts) !(execution.definitions) (rand(concl spelled)) in
+  let decided = decide_in_parts inputs (map concl facts) !(execution.definitions) (rand(concl spelled)) in
   let rec separate th = function
       [] -> [th] | _::rest -> CONJUNCT1 th::separate (CONJUNCT2 th) rest in
   let results::offsets = separate (EQ_MP (SYM spelled) (itlist PROVE_HYP facts decided)) execution.offsets in

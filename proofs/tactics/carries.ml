@@ -112,14 +112,19 @@ let rec EXPAND_CONV tm =
   | Comb(Comb(Const(("int_add"|"int_sub"|"int_mul"),_),_),_) -> BINOP_CONV EXPAND_CONV tm
   | Comb(Const("int_neg",_),_) -> RAND_CONV EXPAND_CONV tm
   | Comb(Comb(Const("int_pow",_),x),_) -> if is_literal x then ARITHMETIC_CONV tm else LAND_CONV EXPAND_CONV tm
+  (* What the caller left in a register has no bounds, but its low bits do. *)
+  | Comb(Comb(Const("rem",_),(Comb(Var _,_) as register)),n) ->
+      name_atom tm (fun () -> evaluate_ends(by_arithmetic(SPECL [register; n] BETWEEN_REM)))
   | Comb(Comb(Const(("div"|"rem") as name,_),_),_) ->
       let th = BINOP_CONV NORMAL_CONV tm in
       let results = divide (lhand(rand(concl th))) (rand(rand(concl th))) in
       again(TRANS th ((if name = "div" then CONJUNCT1 else CONJUNCT2) results))
   | Comb(Comb(Comb(Const("COND",_),_),_),_) -> again(CHOOSE_CONV tm)
-  | Comb(Comb(Const("bit_and",_),x),_) ->
-      let th = RAND_CONV NORMAL_CONV tm in
-      let mask = rand(rand(concl th)) in
+  | Comb(Comb(Const("bit_and",_),_),_) ->
+      let mask_last tm = if is_literal(rand tm) || not(is_literal(lhand tm)) then REFL tm
+                         else SPECL [lhand tm; rand tm] BIT_AND_SYM in
+      let th = (BINOP_CONV NORMAL_CONV THENC mask_last) tm in
+      let x = lhand(rand(concl th)) and mask = rand(rand(concl th)) in
       if not(is_literal mask) then undecided mask else
       let width = find (fun w -> pow2 w -/ num_1 =/ dest_intconst mask) (0--64) in
       let rule = by_arithmetic(SPECL [mk_small_numeral width; x] BIT_AND_MASK) in

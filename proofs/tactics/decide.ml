@@ -68,10 +68,12 @@ let in_scope action =
   known := outer;
   rev_itlist forget_name fresh th;;
 
-(* An index this small is tried at each of its values. *)
+(* An index this small is tried at each of its values, unless it only picks an address. *)
 let enumerate atom =
   let low,high = bounds_of atom in
-  if low </ high && high -/ low <=/ num 16 then raise(Undecided(atom,low));;
+  if low </ high && high <=/ num 16 then raise(Undecided(atom,low));;
+
+let compared_variables goal = freesl(map (lhand o rator) (find_terms is_cond goal));;
 
 (* Proves the goal assuming the facts, and the definitions `expression = variable` in their order. *)
 let decide facts definitions goal =
@@ -88,5 +90,5 @@ let decide facts definitions goal =
   let each action = map (fun x () -> action x) in
   known := nothing_known;
   in_scope (fun () ->
-    work(each learn_fact facts @ each enumerate (filter (fun v -> type_of v = `:int`) (freesl facts)) @
+    work(each learn_fact facts @ each enumerate (intersect (compared_variables goal) (freesl facts)) @
          each learn_definition definitions));;

@@ -53,6 +53,8 @@ let rec STORED_CONV =
 let EXPRESSION_CONV file name =
   let clauses = map (fun th -> name_of(fst(strip_comb(rand(lhand(concl th))))),th)
                     (map SPEC_ALL (CONJUNCTS evaluate)) in
+  (* These idioms ignore what the register holds. *)
+  let with_itself = GEN_REWRITE_CONV TRY_CONV [BIT_XOR_SELF; INT_SUB_REFL] in
   let rec conv tm = match tm with
       Comb(Comb(Const("evaluate",_),registers),e) ->
         let form,parts = strip_comb e in
@@ -63,7 +65,7 @@ let EXPRESSION_CONV file name =
          | "Reg",[r] ->
              let read = INST (for_registers file registers) file.reads.(dest_small_numeral r) in
              TRANS (TRANS th read) (name(rand(concl read)))
-         | "Xor",[a;b] -> CONV_RULE (RAND_CONV(conv THENC GEN_REWRITE_CONV TRY_CONV [BIT_XOR_SELF])) th
+         | ("Xor"|"Minus"),[a;b] -> CONV_RULE (RAND_CONV(conv THENC with_itself)) th
          | _ -> CONV_RULE (RAND_CONV conv) th)
     | Comb(f,x) when not(is_literal tm) -> MK_COMB(conv f,conv x)
     | _ -> REFL tm in

@@ -85,6 +85,11 @@ let BIT_XOR_SELF = prove
   REWRITE_TAC[bit_xor] THEN SPEC_TAC(`64`,`n:num`) THEN INDUCT_TAC THEN
   ASM_REWRITE_TAC[bitwise; GSYM INT_MUL_2; INT_REM_MUL] THEN INT_ARITH_TAC);;
 
+let BIT_AND_SYM = prove
+ (`!x y. bit_and x y = bit_and y x`,
+  REWRITE_TAC[bit_and] THEN SPEC_TAC(`64`,`n:num`) THEN INDUCT_TAC THEN REWRITE_TAC[bitwise] THEN
+  ASM_MESON_TAC[INT_MUL_SYM]);;
+
 let BIT_AND_MASK = prove
  (`!w x. w <= 64 ==> bit_and x (&2 pow w - &1) = x rem &2 pow w`,
   REWRITE_TAC[bit_and] THEN SPEC_TAC(`64`,`n:num`) THEN

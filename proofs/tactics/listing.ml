@@ -18,10 +18,11 @@ let layout_constant name =
 (* The field `kernel` of a back end's `Offsets`. *)
 let entry_offset backend kernel =
   let constant = String.map (function '-' -> '_' | c -> Char.uppercase_ascii c) backend ^ ":" in
-  let rec after word = function
-      line::rest -> if mem word line then line::rest else after word rest
-    | [] -> failwith("layout.in lacks " ^ word) in
-  let [_; x]::_ = after (kernel ^ ":") (after constant (map words_of (generated_lines "layout.in"))) in
+  let rec fields = function ["};"]::_ -> [] | line::rest -> line::fields rest in
+  let rec offsets = function
+      line::rest -> if mem constant line then fields rest else offsets rest
+    | [] -> failwith("layout.in lacks " ^ constant) in
+  let [_; x] = find (mem (kernel ^ ":")) (offsets(map words_of (generated_lines "layout.in"))) in
   Scanf.sscanf x "%d," I;;
 
 (* `occurrence` says that the bytes are in the code at `start`. *)

@@ -31,7 +31,7 @@ fn multiply_base_lanes(program: &mut Program) {
         TakeTop(DIGIT, IN0, 1),
         SetWord(OUTER, rounds + 1),
     ]);
-    program.call(STAGE_THREE_WINDOWS);
+    stage_windows(program, 3);
     program.run([
         Constant(STAGED0.at(12), plus),
         Constant(STAGED1.at(12), minus),
@@ -46,8 +46,7 @@ fn multiply_base_lanes(program: &mut Program) {
         Lane::Add(LH, LA, LB),
     ]);
     program.repeat(OUTER, rounds, |round| {
-        stage_window(round, 3);
-        round.call(STAGE_THREE_WINDOWS);
+        stage_windows(round, 4);
         round.call(EXTEND_LANES);
         round.call(ADD_STAGED);
     });
@@ -56,10 +55,28 @@ fn multiply_base_lanes(program: &mut Program) {
     program.call(CLEAR_LANE_SCRATCH);
 }
 
-const STAGE_THREE_WINDOWS: Routine = routine!(stage_three_windows);
-fn stage_three_windows(program: &mut Program) {
-    for lane in (0..3).rev() {
-        stage_window(program, lane);
+/// Stages the next windows in the first lanes, the highest in the last.
+fn stage_windows(program: &mut Program, lanes: usize) {
+    let routines = [
+        Routine {
+            name: "stage_lane_0",
+            build: |program| stage_window(program, 0),
+        },
+        Routine {
+            name: "stage_lane_1",
+            build: |program| stage_window(program, 1),
+        },
+        Routine {
+            name: "stage_lane_2",
+            build: |program| stage_window(program, 2),
+        },
+        Routine {
+            name: "stage_lane_3",
+            build: |program| stage_window(program, 3),
+        },
+    ];
+    for &routine in routines[..lanes].iter().rev() {
+        program.call(routine);
     }
 }
 

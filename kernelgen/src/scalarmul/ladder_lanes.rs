@@ -62,10 +62,11 @@ fn divide_lanes(program: &mut Program) {
     // A zero divisor would spoil the other lanes, so x/0 becomes 0/1.
     program.run([Clear(ZERO, 4), Constant(TA, 1u8.into())]);
     for lane in 0..4 {
-        program.run_lanes([FromLane(x(lane), LX2, lane), FromLane(REDUCED, LZ2, lane)]);
+        program.run_lanes([FromLane(x(lane), LX2, lane), FromLane(z(lane), LZ2, lane)]);
+        program.run([Copy(REDUCED, z(lane))]);
         program.call(TEST_ZERO);
         program.run([
-            Select(z(lane), FLAG, TA, REDUCED),
+            Select(z(lane), FLAG, TA, z(lane)),
             Select(x(lane), FLAG, ZERO, x(lane)),
         ]);
     }

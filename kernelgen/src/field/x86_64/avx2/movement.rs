@@ -15,24 +15,23 @@ pub fn clear(code: &mut Code, d: Slot, words: usize) {
     }
 }
 
-/// d = a + ((b - a) & mask).
 pub fn select(code: &mut Code, d: Slot, flags: Slot, a: Slot, b: Slot) {
-    let flags = vector(flags, 0);
+    let (flags, take_a, take_b) = (vector(flags, 0), "ymm1", "ymm2");
     emit!(
         code,
         "vpxor ymm0, ymm0, ymm0",
-        "vpcmpeqq ymm0, ymm0, {flags}"
+        "vpcmpeqq {take_b}, ymm0, {flags}",
+        "vpcmpeqq {take_a}, ymm0, {take_b}"
     );
     for i in 0..LIMBS {
-        load(code, "ymm1", a, i);
-        load(code, "ymm2", b, i);
+        let (a, b) = (vector(a, i), vector(b, i));
         emit!(
             code,
-            "vpsubq ymm2, ymm2, ymm1",
-            "vpand ymm2, ymm2, ymm0",
-            "vpaddq ymm1, ymm1, ymm2"
+            "vpand ymm3, {take_a}, {a}",
+            "vpand ymm4, {take_b}, {b}",
+            "vpaddq ymm3, ymm3, ymm4"
         );
-        store(code, d, i, "ymm1");
+        store(code, d, i, "ymm3");
     }
 }
 
@@ -58,40 +57,44 @@ pub fn spread(code: &mut Code, d: Slot, a: Slot) {
         "vperm2i128 ymm3, ymm6, ymm7, 0x31"
     );
 
-    // Bit 255 is worth 19 in limb 0.
+    // Each word is shifted down in place as its limbs come off. Limb 0 waits in ymm5.
     let masks = ["ymm14", "ymm15"];
     limb_masks(code, masks);
-    splat(code, "ymm6", 19);
-    emit!(code, "vpsrlq ymm7, ymm3, 63", "vpmuludq ymm7, ymm7, ymm6");
-
-    // Each word is shifted down in place as its limbs come off.
     for i in 0..LIMBS {
         let (index, used) = (limb_start(i) / 64, limb_start(i) % 64);
         let (source, width, mask) = (ymm(index), limb_width(i), masks[i % 2]);
-        if used + width <= 64 {
-            emit!(code, "vpand ymm4, {source}, {mask}");
-            if used + width < 64 && i + 1 < LIMBS {
-                emit!(code, "vpsrlq {source}, {source}, {width}");
-            }
+        let limb = if i == 0 { "ymm5" } else { "ymm4" };
+        if used + width < 64 {
+            emit!(
+                code,
+                "vpand {limb}, {source}, {mask}",
+                "vpsrlq {source}, {source}, {width}"
+            );
+        } else if used + width == 64 {
+            emit!(code, "vmovdqu {limb}, {source}");
         } else {
             let (next, rest) = (ymm(index + 1), used + width - 64);
             let (up, down) = (64 - rest, 64 - width);
             emit!(
                 code,
-                "vpsllq ymm4, {next}, {up}",
-                "vpsrlq ymm4, ymm4, {down}"
+                "vpsllq {limb}, {next}, {up}",
+                "vpsrlq {limb}, {limb}, {down}"
             );
             emit!(
                 code,
-                "vpaddq ymm4, ymm4, {source}",
+                "vpaddq {limb}, {limb}, {source}",
                 "vpsrlq {next}, {next}, {rest}"
             );
         }
-        if i == 0 {
-            emit!(code, "vpaddq ymm4, ymm4, ymm7");
+        if i > 0 {
+            store(code, d, i, limb);
         }
-        store(code, d, i, "ymm4");
     }
+
+    // What is left is bit 255, which is worth 19.
+    splat(code, "ymm6", 19);
+    emit!(code, "vpmuludq ymm3, ymm3, ymm6", "vpaddq ymm5, ymm5, ymm3");
+    store(code, d, 0, "ymm5");
 }
 
 /// Pairs of limbs make five of 51 bits, and each of those straddles two words.

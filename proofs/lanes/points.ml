@@ -1,0 +1,77 @@
+(* The point formulas in four lanes: each lane is the scalar formula over again. *)
+
+needs "group/addition.ml";;
+
+prioritize_int();;
+
+(* Spells out `each_lane`, and turns `a 2` into a variable a2 wherever a is a free function. *)
+let lanes tm =
+  let rec flatten tm = match tm with
+      Comb(Var(name,_),l) when is_numeral l -> mk_var(name ^ string_of_term l,type_of tm)
+    | Comb(f,x) -> mk_comb(flatten f,flatten x)
+    | Abs(v,body) -> mk_abs(v,flatten body)
+    | _ -> tm in
+  let spell = REWRITE_CONV[each_lane] THENC DEPTH_CONV NUM_MULT_CONV in
+  flatten(slots(rand(concl(spell(slots tm)))));;
+
+(* The same, for all values of those variables, in alphabetical order. *)
+let for_all_lanes tm = let body = lanes tm in list_mk_forall(sort (<) (frees body),body);;
+
+(* Closes a routine's precondition, and leaves the rest of the program alone. *)
+let PRECONDITIONS_BY tactic = W(fun (_,w) -> if can dest_wp w then ALL_TAC else TRY(tactic THEN NO_TAC));;
+
+abbreviation
+ `lane_coordinates l m a =
+    lane l (value m a 40),lane l (value m (a + 40) 40),
+    lane l (value m (a + 80) 40),lane l (value m (a + 120) 40)`;;
+
+abbreviation
+ `all_loose m a <=>
+    loose(value m a 40) /\ loose(value m (a + 40) 40) /\
+    loose(value m (a + 80) 40) /\ loose(value m (a + 120) 40)`;;
+
+abbreviation
+ `all_carried m a <=>
+    carried(value m a 40) /\ carried(value m (a + 40) 40) /\
+    carried(value m (a + 80) 40) /\ carried(value m (a + 120) 40)`;;
+
+abbreviation(named
+ `staged l m =
+    value m (STAGED0 + 4 * l) 4,value m (STAGED1 + 4 * l) 4,value m (STAGED2 + 4 * l) 4,(&1:int)`);;
+
+let EXTEND_LANES = prove
+ (for_all_lanes
+  `!m. all_loose m LE /\ each_lane (\l. completed (a l) (lane_coordinates l m LE))
+         ==> wp extend_lanes_program
+              (\m'. all_carried m' LX /\ loose(value m' LT 40) /\
+                    each_lane (\l. extended (a l) (lane_coordinates l m' LX))) m`,
+  REPEAT STRIP_TAC THEN RUN_TAC[] THEN ASM_REWRITE_TAC[] THEN REPEAT CONJ_TAC THEN
+  FORMULA_TAC COMPLETED_EXTENDED);;
+
+let ADD_STAGED = prove
+ (for_all_lanes
+  `!m. all_carried m LX /\ loose(value m LT 40) /\
+           each_lane (\l. extended (a l) (lane_coordinates l m LX) /\ addend (b l) (staged l m))
+           ==> wp add_staged_program
+                (\m'. all_loose m' LE /\
+                      each_lane (\l. completed (a l + b l) (lane_coordinates l m' LE))) m`,
+  REPEAT STRIP_TAC THEN RUN_TAC[] THEN ASM_REWRITE_TAC[] THEN REPEAT CONJ_TAC THEN
+  FORMULA_TAC ADDITION_FORMULA);;
+
+let EXTENDED_COMPLETED = prove
+ (`extended a (x,y,z,t) ==> completed a (x,z,z,y)`,
+  SIMP_TAC[extended; projective; completed]);;
+
+let SUM_LANES = prove
+ (for_all_lanes
+  `!m. all_carried m LX /\ each_lane (\l. extended (a l) (lane_coordinates l m LX))
+         ==> wp sum_lanes_program
+              (\m'. extended (a 3 + a 2 + a 1 + a 0) (coordinates m' PX) /\ tight(value m' PY 4)) m`,
+  let add_lane point sum =
+    CALL_TAC(SPEC sum MAKE_ENTRY) THEN
+    PRECONDITIONS_BY(ASM_REWRITE_TAC[] THEN FIRST_ASSUM(ACCEPT_TAC o MATCH_MP EXTENDED_COMPLETED)) THEN
+    RULE_ASSUM_TAC(REWRITE_RULE[table_entry]) THEN CALL_TAC(SPECL [point; sum] ADD_PROJECTIVE_ENTRY) THEN
+    PRECONDITIONS_BY(REPEAT CONJ_TAC THEN TRY(FIRST_ASSUM ACCEPT_TAC) THEN ASM_REWRITE_TAC[]) in
+  REPEAT STRIP_TAC THEN RUN_TAC[] THEN
+  add_lane `a1:int` `a0:int` THEN add_lane `a2:int` `a1 + a0` THEN add_lane `a3:int` `a2 + a1 + a0` THEN
+  CALL_TAC(SPEC `a3 + a2 + a1 + a0` EXTEND) THEN ASM_REWRITE_TAC[]);;
