@@ -1,6 +1,7 @@
 //! Development commands: `cargo xtask --help`.
 
 mod bench;
+mod bindings;
 mod cosim;
 mod generate;
 mod lint;
@@ -17,6 +18,8 @@ enum Task {
     Bench(bench::Options),
     /// Test the proofs' model of the instructions against this CPU
     Cosim(cosim::Args),
+    /// Build and test the C, Python, OpenSSL and Java bindings
+    Bindings(bindings::Options),
     /// Write the kernels, their table and their slot programs
     Gen,
     /// Run rustfmt and clippy, with warnings denied
@@ -29,6 +32,7 @@ fn main() -> anyhow::Result<()> {
     match Task::parse() {
         Task::Bench(options) => bench::run(&options),
         Task::Cosim(args) => cosim::run(&args),
+        Task::Bindings(options) => bindings::run(&options),
         Task::Gen => generate::run(),
         Task::Lint => lint::run(),
         Task::Prove(args) => prove::run(&args),

@@ -1,0 +1,116 @@
+//! Batches.
+
+use crate::pointers::{Outcome, check_span, guard, object, slice};
+use crate::status::Status;
+use crate::verify::parse_rules;
+use keel25519::x25519::{self, PublicKey, StaticSecret};
+use keel25519::{Error, ed25519};
+use std::ffi::c_int;
+
+/// One agreement in a batch. Each pointer is to 32 bytes.
+#[repr(C)]
+pub struct Agreement {
+    pub secret: *const u8,
+    pub peer: *const u8,
+}
+
+/// One verification in a batch: a public key of 32 bytes, a message, and a signature of 64 bytes.
+#[repr(C)]
+pub struct SignedMessage {
+    pub public_key: *const u8,
+    pub message: *const u8,
+    pub message_length: usize,
+    pub signature: *const u8,
+}
+
+/// Writes each item's status, or the whole batch's failure for every item. Gives the first failure.
+unsafe fn report<T>(
+    statuses: *mut Status,
+    count: usize,
+    results: &Outcome<Vec<Result<T, Error>>>,
+) -> Status {
+    if let Err(status) = check_span(statuses, count) {
+        return status;
+    }
+    let mut first_failure = results.as_ref().err().copied();
+    for index in 0..count {
+        let failure = match results {
+            Ok(results) => results[index].as_ref().err().map(|&error| error.into()),
+            Err(status) => Some(*status),
+        };
+        first_failure = first_failure.or(failure);
+        unsafe { statuses.add(index).write(failure.unwrap_or(Status::Ok)) };
+    }
+    first_failure.unwrap_or(Status::Ok)
+}
+
+/// Runs `count` agreements, writing 32 bytes to `shared` and one entry to `statuses` for each.
+/// Returns the first failure. A bad peer key fails its own item; a null pointer fails them all.
+#[unsafe(no_mangle)]
+#[must_use]
+pub unsafe extern "C" fn keel25519_x25519_batch(
+    shared: *mut u8,
+    statuses: *mut Status,
+    items: *const Agreement,
+    count: usize,
+) -> Status {
+    let shared = shared.cast::<[u8; 32]>();
+    let writable = check_span(shared, count);
+    if writable == Err(Status::BadLength) {
+        return Status::BadLength;
+    }
+    let results = guard(|| unsafe {
+        writable.and(check_span(statuses, count))?;
+        let items = slice(items, count)?;
+        // Growing would leave copies of the secrets behind.
+        let mut keys = Vec::with_capacity(count);
+        for item in items {
+            let secret = StaticSecret::from_bytes(object(item.secret.cast())?);
+            keys.push((secret, PublicKey::from_bytes(object(item.peer.cast())?)));
+        }
+        let pairs: Vec<_> = keys.iter().map(|(secret, peer)| (secret, peer)).collect();
+        Ok(x25519::diffie_hellman_batch(&pairs))
+    });
+    if writable.is_ok() {
+        for index in 0..count {
+            let secret = results
+                .as_ref()
+                .ok()
+                .and_then(|results| results[index].as_ref().ok());
+            let bytes = secret.map_or(&[0; 32], |secret| secret.as_bytes());
+            unsafe { shared.add(index).copy_from_nonoverlapping(bytes, 1) };
+        }
+    }
+    unsafe { report(statuses, count, &results) }
+}
+
+/// Verifies `count` Ed25519 signatures, writing to `statuses` the verdict that each would get alone.
+/// Returns the first failure. A null pointer fails every item.
+#[unsafe(no_mangle)]
+#[must_use]
+pub unsafe extern "C" fn keel25519_ed25519_verify_batch(
+    rules: c_int,
+    statuses: *mut Status,
+    items: *const SignedMessage,
+    count: usize,
+) -> Status {
+    if check_span(items, count) == Err(Status::BadLength) {
+        return Status::BadLength;
+    }
+    let results = guard(|| unsafe {
+        let read = |item: &SignedMessage| {
+            let message = slice(item.message, item.message_length)?;
+            Ok((
+                object(item.public_key.cast())?,
+                message,
+                object(item.signature.cast())?,
+            ))
+        };
+        let items: Vec<_> = slice(items, count)?
+            .iter()
+            .map(read)
+            .collect::<Outcome<_>>()?;
+        Ok(ed25519::verify_batch(parse_rules(rules)?, &items))
+    });
+    unsafe { report(statuses, count, &results) }
+}

@@ -1,0 +1,50 @@
+package org.keel25519;
+
+import java.security.InvalidAlgorithmParameterException;
+import java.security.InvalidParameterException;
+import java.security.KeyPair;
+import java.security.KeyPairGeneratorSpi;
+import java.security.SecureRandom;
+import java.security.spec.AlgorithmParameterSpec;
+
+/** It extends the Spi, not KeyPairGenerator, so that JCA tries the next provider when it refuses parameters. */
+final class KeelKeyPairGenerator extends KeyPairGeneratorSpi {
+    private final Curve curve;
+    private SecureRandom random;
+
+    KeelKeyPairGenerator(Curve curve) {
+        this.curve = curve;
+    }
+
+    @Override
+    public void initialize(int bits, SecureRandom random) {
+        if (bits != 255) {
+            throw new InvalidParameterException("the key size must be 255, not " + bits);
+        }
+        this.random = random;
+    }
+
+    @Override
+    public void initialize(AlgorithmParameterSpec spec, SecureRandom random) throws InvalidAlgorithmParameterException {
+        if (!curve.isNamedBy(spec)) {
+            throw new InvalidAlgorithmParameterException("the parameters must name " + curve.parameters.getName());
+        }
+        this.random = random;
+    }
+
+    @Override
+    public KeyPair generateKeyPair() {
+        byte[] secret;
+        if (random == null) {
+            secret = Native.randomSecret();
+        } else {
+            secret = new byte[32];
+            random.nextBytes(secret);
+        }
+        if (curve == Curve.X25519) {
+            return new KeyPair(new XPublicKey(Native.x25519PublicKey(secret)), new XPrivateKey(secret));
+        }
+        EdPrivateKey key = new EdPrivateKey(secret);
+        return new KeyPair(key.publicKey(), key);
+    }
+}

@@ -1,0 +1,154 @@
+//! Times a binding against the Rust call and against what it replaces, and writes the table into its page.
+
+use super::Binding;
+use super::timer::Timer;
+use crate::shell::{command, root};
+use anyhow::{Context, Result};
+use std::fs;
+
+const OPERATIONS: [(&str, &str); 5] = [
+    ("x25519-keygen", "X25519 key pair"),
+    ("x25519-agree", "X25519 agreement"),
+    ("ed25519-keygen", "Ed25519 key pair"),
+    ("ed25519-sign", "Sign 64 bytes"),
+    ("ed25519-verify", "Verify 64 bytes"),
+];
+const ROUNDS: usize = 101;
+/// A sample takes about this many microseconds.
+const SAMPLE: f64 = 4000.0;
+/// Each operation first runs for this many microseconds, so that a JIT compiler can settle.
+const WARM_UP: f64 = 500_000.0;
+const HEADING: &str = "\n## Speed\n";
+
+pub fn run(binding: &Binding, quick: bool) -> Result<()> {
+    let mut rust = command("cargo");
+    rust.args([
+        "run",
+        "--quiet",
+        "--release",
+        "--locked",
+        "-p",
+        "keel25519-binding-common",
+        "--bin",
+        "timer",
+    ]);
+    let mut rust = Timer::start(&mut rust)?;
+    let mut foreign =
+        Timer::start(command("bash").arg(format!("bindings/{}/timer.sh", binding.name)))?;
+
+    let peers: String = binding
+        .peers
+        .iter()
+        .map(|(_, title)| format!(" {title} |"))
+        .collect();
+    let rule = "--:|".repeat(3 + binding.peers.len());
+    let mut table =
+        format!("| Operation | Rust call | This binding | Added |{peers}\n|---|{rule}\n");
+    for (operation, title) in OPERATIONS {
+        // Column 0 is Rust, 1 the binding, and the rest its peers.
+        let time = |column: usize, count| match column {
+            0 => rust.time("keel25519", operation, count),
+            1 => foreign.time("keel25519", operation, count),
+            _ => foreign.time(binding.peers[column - 2].0, operation, count),
+        };
+        let samples = sample(2 + binding.peers.len(), quick, time)?;
+        table += &format!("| {title} |{}\n", cells(&samples));
+    }
+    if quick {
+        println!("{} operations ran", OPERATIONS.len());
+        return Ok(());
+    }
+    print!("{table}");
+    write_page(binding.name, &table)
+}
+
+/// Each column's samples, taken in turns. A library that lacks the operation has none.
+fn sample(
+    columns: usize,
+    quick: bool,
+    mut time: impl FnMut(usize, u32) -> Result<Option<f64>>,
+) -> Result<Vec<Vec<f64>>> {
+    let (rounds, warm_up) = if quick { (1, 1.0) } else { (ROUNDS, WARM_UP) };
+    let mut counts = vec![10; columns];
+    for (column, count) in counts.iter_mut().enumerate() {
+        let mut spent = 0.0;
+        while spent < warm_up {
+            let Some(each) = time(column, *count)? else {
+                break;
+            };
+            spent += each * f64::from(*count);
+            *count = (SAMPLE / each).ceil() as u32;
+        }
+    }
+    let mut samples = vec![Vec::new(); columns];
+    for round in 0..rounds {
+        for column in (0..columns).map(|turn| (turn + round) % columns) {
+            samples[column].extend(time(column, counts[column])?);
+        }
+    }
+    Ok(samples)
+}
+
+fn quartiles(values: impl Iterator<Item = f64>) -> [f64; 3] {
+    let mut values: Vec<_> = values.collect();
+    values.sort_by(f64::total_cmp);
+    [1, 2, 3].map(|quarter| values[values.len() * quarter / 4])
+}
+
+fn cells(samples: &[Vec<f64>]) -> String {
+    let median = |column: &[f64]| quartiles(column.iter().copied())[1];
+    let (rust, ours) = (&samples[0], &samples[1]);
+    let [low, added, high] = quartiles(ours.iter().zip(rust).map(|(ours, rust)| ours - rust));
+    let mut cells = format!(
+        " {:.1} | {:.1} | {added:.1} ({low:.1} to {high:.1}) |",
+        median(rust),
+        median(ours)
+    );
+    for peer in &samples[2..] {
+        if peer.is_empty() {
+            cells += " not offered |";
+        } else {
+            let ratio = quartiles(peer.iter().zip(ours).map(|(peer, ours)| peer / ours))[1];
+            cells += &format!(" {:.1} ({ratio:.2}×) |", median(peer));
+        }
+    }
+    cells
+}
+
+/// Replaces the page's last section, or adds it.
+fn write_page(name: &str, table: &str) -> Result<()> {
+    let path = root().join(format!("docs/{name}.md"));
+    let page =
+        fs::read_to_string(&path).with_context(|| format!("cannot read {}", path.display()))?;
+    let before = page
+        .split_once(HEADING)
+        .map_or(&*page, |(before, _)| before);
+    let info = fs::read_to_string("/proc/cpuinfo").unwrap_or_default();
+    let cpu = info
+        .lines()
+        .find_map(|line| line.strip_prefix("model name")?.split_once(": "));
+    let cpu = cpu.map_or(std::env::consts::ARCH, |(_, name)| name);
+    let method = format!(
+        "Microseconds a call on {cpu}, from `cargo xtask bindings --bench`: medians of {ROUNDS} interleaved rounds.\n\
+         \"Added\" is the binding's time less that of the Rust call, which runs in another process, with its quartiles.\n\
+         A ratio is that library's time over the binding's, so above 1 the binding is faster.\n"
+    );
+    Ok(fs::write(
+        path,
+        format!("{before}{HEADING}\n{method}\n{table}"),
+    )?)
+}
+
+#[test]
+fn a_row_pairs_samples_by_round() {
+    let samples = [
+        vec![10.0, 20.0, 30.0],
+        vec![10.5, 21.0, 32.0],
+        vec![21.0, 42.0, 16.0],
+        vec![],
+    ];
+    assert_eq!(
+        cells(&samples),
+        " 20.0 | 21.0 | 1.0 (0.5 to 2.0) | 21.0 (2.00×) | not offered |"
+    );
+}
