@@ -47,8 +47,28 @@ impl Assembled {
     }
 }
 
-pub fn assemble(lines: Vec<Line>) -> Result<Assembled> {
-    let mut source = String::from(".intel_syntax noprefix\n");
+/// The GNU assembler for an instruction set.
+pub struct Assembler {
+    /// The prefix of the cross assembler's name.
+    target: &'static str,
+    architecture: &'static str,
+    preamble: &'static str,
+}
+
+pub const X86_64: Assembler = Assembler {
+    target: "x86_64-linux-gnu",
+    architecture: "x86_64",
+    preamble: ".intel_syntax noprefix\n",
+};
+
+pub const ARM64: Assembler = Assembler {
+    target: "aarch64-linux-gnu",
+    architecture: "aarch64",
+    preamble: ".arch armv8.5-a\n",
+};
+
+pub fn assemble(assembler: &Assembler, lines: Vec<Line>) -> Result<Assembled> {
+    let mut source = String::from(assembler.preamble);
     for (number, line) in lines.iter().enumerate() {
         writeln!(source, "line_{number}:")?;
         match line {
@@ -60,7 +80,7 @@ pub fn assemble(lines: Vec<Line>) -> Result<Assembled> {
     }
     writeln!(source, "line_{}:", lines.len())?;
 
-    let elf = run_assembler(&source)?;
+    let elf = run_assembler(assembler, &source)?;
     let elf = object::File::parse(&*elf)?;
     let text = elf
         .section_by_name(".text")
@@ -83,14 +103,21 @@ pub fn assemble(lines: Vec<Line>) -> Result<Assembled> {
     })
 }
 
-fn run_assembler(source: &str) -> Result<Vec<u8>> {
+fn run_assembler(assembler: &Assembler, source: &str) -> Result<Vec<u8>> {
+    let target = assembler.target;
+    // Under an emulator the `as` on the path is the host's, so the full name comes first.
+    let mut program = format!("{target}-as");
+    let is_native = assembler.architecture == std::env::consts::ARCH;
+    if is_native && Command::new(&program).arg("--version").output().is_err() {
+        program = "as".into();
+    }
     let folder = tempfile::tempdir()?;
     std::fs::write(folder.path().join("code.s"), source)?;
-    let output = Command::new("as")
-        .args(["--64", "--fatal-warnings", "code.s", "-o", "code.o"])
+    let output = Command::new(&program)
+        .args(["--fatal-warnings", "code.s", "-o", "code.o"])
         .current_dir(&folder)
         .output()
-        .context("cannot run `as`: install GNU binutils for x86-64")?;
+        .with_context(|| format!("cannot run `{program}`: install GNU binutils for {target}"))?;
     ensure!(
         output.status.success(),
         "{}",

@@ -3,7 +3,7 @@
 mod library;
 mod programs;
 
-use crate::field::x86_64::BACKENDS;
+use crate::field::{arm64, x86_64};
 use crate::scalarmul::{KERNELS, LANE_KERNELS};
 use anyhow::Result;
 
@@ -20,7 +20,7 @@ pub fn files() -> Result<Vec<(String, String)>> {
         (format!("{proofs}/programs.txt"), programs::listing()),
     ];
     let mut layout = library::frame_layout();
-    for backend in BACKENDS {
+    for backend in x86_64::BACKENDS {
         let (kernels, offsets) = match backend.has_vectors {
             false => (&KERNELS[..], "Offsets"),
             true => (&LANE_KERNELS[..], "LaneOffsets"),
@@ -35,6 +35,11 @@ pub fn files() -> Result<Vec<(String, String)>> {
             format!("{library}/{}.s", backend.name),
             library::listing(&blob),
         ));
+    }
+    for backend in arm64::BACKENDS {
+        let blob = backend.assemble(&KERNELS.map(|kernel| (kernel.name, kernel.program())))?;
+        layout += &library::entry_points(backend.name, "Offsets", &KERNELS, &blob);
+        files.push((format!("{library}/{}.s", backend.name), library::listing(&blob)));
     }
     files.push((format!("{library}/layout.in"), layout));
     Ok(files)

@@ -13,7 +13,7 @@ mod modular;
 mod movement;
 mod words;
 
-use crate::assembler::{Assembled, Line, assemble, emit};
+use crate::assembler::{Assembled, Line, X86_64, assemble, emit};
 use crate::frame::Slot;
 use crate::operation::Operation;
 use crate::program::Program;
@@ -46,7 +46,7 @@ pub const BACKENDS: [Backend; 3] = [BASELINE, ADX, AVX2];
 impl Backend {
     /// One blob with the named entry points and every routine that they call.
     pub fn assemble(self, entries: &[(&'static str, Program)]) -> Result<Assembled> {
-        assemble(control::blob(self, entries))
+        assemble(&X86_64, control::blob(self, entries))
     }
 
     fn lower(self, code: &mut Code, operation: &Operation) {
