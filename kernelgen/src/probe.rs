@@ -2,7 +2,10 @@
 #![allow(unsafe_code)]
 
 use crate::curve::words;
-use crate::field::x86_64::{BASELINE, Backend};
+#[cfg(target_arch = "aarch64")]
+pub use crate::field::arm64::{BACKENDS, Backend};
+#[cfg(target_arch = "x86_64")]
+pub use crate::field::x86_64::{BACKENDS, Backend};
 use crate::frame::{FRAME_WORDS, Slot};
 use crate::program::Program;
 use crate::table;
@@ -34,7 +37,14 @@ impl Frame {
 pub struct Probe(Mmap);
 
 impl Probe {
+    #[cfg(target_arch = "aarch64")]
+    pub fn is_supported(_: Backend) -> bool {
+        true
+    }
+
+    #[cfg(target_arch = "x86_64")]
     pub fn is_supported(backend: Backend) -> bool {
+        use crate::field::x86_64::BASELINE;
         let adx = is_x86_feature_detected!("bmi2") && is_x86_feature_detected!("adx");
         (adx || backend.name == BASELINE.name)
             && (!backend.has_vectors || is_x86_feature_detected!("avx2"))
@@ -51,6 +61,7 @@ impl Probe {
             .bytes();
         let mut memory = MmapMut::map_anon(bytes.len())?;
         memory.copy_from_slice(&bytes);
+        // Linux makes the instruction cache coherent when a page first becomes executable.
         Ok(Self(memory.make_exec()?))
     }
 
@@ -58,7 +69,7 @@ impl Probe {
     ///
     /// The program's slots must lie in the frame, and the indices of its lookups in their tables.
     pub unsafe fn run(&self, frame: &mut Frame) {
-        type Entry = unsafe extern "sysv64" fn(*mut Frame, *const u64);
+        type Entry = unsafe extern "C" fn(*mut Frame, *const u64);
         // SAFETY: the mapping starts with an entry point that this CPU supports, and the caller
         // answers for the addresses that it uses.
         unsafe { std::mem::transmute::<*const u8, Entry>(self.0.as_ptr())(frame, TABLE.as_ptr()) }

@@ -57,11 +57,11 @@ let after_fetch = new_definition
     State (regs_of s) (memory_of s) (code_at l + b)
           (CONS (Fetched (code_at l + a) (num_of_int(b - a))) (trace_of s))`;;
 
-let INSTRUCTION_FETCHED = prove
- (`instruction_at k a statements b /\ placed k l d s /\ pc_of s = code_at l + a
+let INSTRUCTION_INSTALLED = prove
+ (`instruction_at k a statements b /\ installed k l (memory_of s) /\ pc_of s = code_at l + a
    ==> machine_steps (decoder_of k) 1 s = execute_all statements (after_fetch l a b s) /\
        permitted k l (Fetched (code_at l + a) (num_of_int(b - a)))`,
-  REWRITE_TAC[instruction_at; occurs; decodes_to; placed; installed] THEN STRIP_TAC THEN
+  REWRITE_TAC[instruction_at; occurs; decodes_to; installed] THEN STRIP_TAC THEN
   SUBGOAL_THEN `b - a = &(LENGTH(bytes:num list))` ASSUME_TAC THENL [ADDRESSES_TAC; ALL_TAC] THEN
   CONJ_TAC THENL
    [ALL_TAC;
@@ -78,6 +78,12 @@ let INSTRUCTION_FETCHED = prove
     ASM_SIMP_TAC[ARITH_RULE `n <= 15 ==> n + 15 - n = 15`] THEN STRIP_TAC THEN
     ASM_SIMP_TAC[MACHINE_STEPS_1; machine_step; after_fetch; NUM_OF_INT_OF_NUM; LET_DEF; LET_END_DEF;
                  ARITH_RULE `n <= 15 ==> 15 - (15 - n) = n`; GSYM INT_ADD_ASSOC]]);;
+
+let INSTRUCTION_FETCHED = prove
+ (`instruction_at k a statements b /\ placed k l d s /\ pc_of s = code_at l + a
+   ==> machine_steps (decoder_of k) 1 s = execute_all statements (after_fetch l a b s) /\
+       permitted k l (Fetched (code_at l + a) (num_of_int(b - a)))`,
+  REWRITE_TAC[placed] THEN STRIP_TAC THEN MATCH_MP_TAC INSTRUCTION_INSTALLED THEN ASM_REWRITE_TAC[]);;
 
 let FETCH_EVOLVES = prove
  (`instruction_at k a statements b /\ placed k l d s /\ pc_of s = code_at l + a

@@ -1,5 +1,6 @@
 //! Development commands: `cargo xtask --help`.
 
+mod arm;
 mod bench;
 mod bindings;
 mod cosim;
@@ -14,6 +15,8 @@ use clap::Parser;
 #[derive(Parser)]
 #[command(bin_name = "cargo xtask")]
 enum Task {
+    /// Test the Arm64 back ends, under QEMU unless this is an Arm machine
+    Arm(arm::Options),
     /// Time the library against its peers
     Bench(bench::Options),
     /// Test the proofs' model of the instructions against this CPU
@@ -30,6 +33,7 @@ enum Task {
 
 fn main() -> anyhow::Result<()> {
     match Task::parse() {
+        Task::Arm(options) => arm::run(&options),
         Task::Bench(options) => bench::run(&options),
         Task::Cosim(args) => cosim::run(&args),
         Task::Bindings(options) => bindings::run(&options),

@@ -1,22 +1,22 @@
 //! The back ends, and the choice among them.
 
 #[cfg(all(
-    target_arch = "x86_64",
-    target_feature = "sse2",
+    any(all(target_arch = "x86_64", target_feature = "sse2"), all(target_arch = "aarch64", target_endian = "little")),
     target_pointer_width = "64",
     not(miri)
 ))]
-#[path = "x86_64.rs"]
+#[cfg_attr(target_arch = "x86_64", path = "x86_64.rs")]
+#[cfg_attr(target_arch = "aarch64", path = "arm64.rs")]
 mod assembly;
 #[cfg(not(all(
-    target_arch = "x86_64",
-    target_feature = "sse2",
+    any(all(target_arch = "x86_64", target_feature = "sse2"), all(target_arch = "aarch64", target_endian = "little")),
     target_pointer_width = "64",
     not(miri)
 )))]
 mod assembly {
     pub(super) type Assembly = super::portable::Portable;
     pub(super) const ENTRIES: &[super::Entry] = &[];
+    pub(super) use core::convert::identity as index_at_rank;
 }
 mod hint;
 mod operations;
@@ -42,7 +42,7 @@ struct Entry {
     assembly: Option<assembly::Assembly>,
 }
 
-/// Fastest first. A `Backend` is an index here, and the one past the end is `PORTABLE_ENTRY`.
+/// A `Backend` is an index here, and the one past the end is `PORTABLE_ENTRY`.
 const ASSEMBLY: &[Entry] = assembly::ENTRIES;
 const PORTABLE_ENTRY: Entry = Entry {
     name: "portable",
@@ -135,7 +135,7 @@ impl Backend {
 
     /// Every back end. None may leave this module, or run, before its `runs_here` has said so.
     fn unchecked() -> impl Iterator<Item = Self> {
-        (0..=Self::PORTABLE.0).map(Self)
+        (0..=Self::PORTABLE.0).map(assembly::index_at_rank).map(Self)
     }
 
     fn unchecked_named(name: &str) -> Result<Self, Error> {

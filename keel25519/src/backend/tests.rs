@@ -301,7 +301,7 @@ fn names_find_their_back_ends() {
 
 #[test]
 fn the_code_and_table_in_memory_are_the_committed_ones() {
-    for backend in Backend::available().filter(|backend| backend.name().starts_with("x86_64")) {
+    for backend in Backend::available().filter(|backend| *backend != Backend::PORTABLE) {
         let (code, table) = backend.image();
         assert!(
             code == testkit::generated::code(backend.name()),

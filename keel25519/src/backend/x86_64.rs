@@ -24,6 +24,9 @@ pub(super) const ENTRIES: &[Entry] = &[
     },
 ];
 
+/// They are listed fastest first, whatever the CPU.
+pub(super) use core::convert::identity as index_at_rank;
+
 /// What the choice depends on.
 #[derive(Clone, Copy)]
 struct Cpuid {

@@ -3,14 +3,6 @@
 use super::layout::{LANE_OUT, LANE_POINTS, LANE_SCALARS, X86_64_AVX2};
 use super::{Blob, Frame, naked_asm};
 
-/// Where each entry point is in the blob, and where the blob ends.
-pub(super) struct LaneOffsets {
-    pub(super) x25519_base_lanes: usize,
-    pub(super) ed25519_base_lanes: usize,
-    pub(super) x25519_lanes: usize,
-    pub(super) end: usize,
-}
-
 blob!(
     x86_64_avx2,
     "generated/x86_64-avx2.s",

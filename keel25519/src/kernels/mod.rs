@@ -3,7 +3,7 @@
 //! # Safety
 //!
 //! A back end is one blob of machine code, included byte for byte from `generated/`. Each of its
-//! entry points is an `extern "sysv64"` function of two pointers:
+//! entry points is a function of two pointers, `extern "sysv64"` on x86-64 and `extern "C"` on Arm64:
 //!
 //! - the *frame*, `FRAME_WORDS` aligned words that hold its arguments, results and scratch;
 //! - the *table*, `TABLE_WORDS` aligned words that it only reads.
@@ -25,7 +25,7 @@ use layout::*;
 
 #[allow(dead_code, reason = "the theorems name a few more slots")]
 mod layout {
-    use super::{Offsets, lanes::LaneOffsets};
+    use super::{LaneOffsets, Offsets};
     include!("generated/layout.in");
 }
 
@@ -42,34 +42,49 @@ struct Offsets {
     end: usize,
 }
 
+/// The same for the four-lane kernels.
+#[cfg_attr(target_arch = "aarch64", allow(dead_code))]
+struct LaneOffsets {
+    x25519_base_lanes: usize,
+    ed25519_base_lanes: usize,
+    x25519_lanes: usize,
+    end: usize,
+}
+
 #[repr(C, align(64))]
 struct Table([u64; TABLE_WORDS]);
 
 static TABLE: Table = Table(include!("generated/table.in"));
 
+/// Gives a function or its type the kernels' calling convention.
+#[cfg(target_arch = "x86_64")]
+macro_rules! kernel_abi {
+    ($(#[$attribute:meta])* fn $($rest:tt)*) => { $(#[$attribute])* unsafe extern "sysv64" fn $($rest)* };
+}
+#[cfg(target_arch = "aarch64")]
+macro_rules! kernel_abi {
+    ($(#[$attribute:meta])* fn $($rest:tt)*) => { $(#[$attribute])* unsafe extern "C" fn $($rest)* };
+}
+
 /// The directive comes last because it aligns the section, and on Apple targets a leading one
 /// would move every offset.
 macro_rules! blob {
     ($name:ident, $file:literal, $apple_section:literal) => {
-        #[unsafe(naked)]
-        #[cfg_attr(target_vendor = "apple", unsafe(link_section = $apple_section))]
-        unsafe extern "sysv64" fn $name() {
-            naked_asm!(include_str!($file), ".p2align 6", options(raw))
+        kernel_abi! {
+            #[unsafe(naked)]
+            #[cfg_attr(target_vendor = "apple", unsafe(link_section = $apple_section))]
+            fn $name() {
+                naked_asm!(include_str!($file), ".p2align 6", options(raw))
+            }
         }
     };
 }
-blob!(
-    x86_64_baseline,
-    "generated/x86_64-baseline.s",
-    "__TEXT,__keel_baseline,regular,pure_instructions"
-);
-blob!(
-    x86_64_adx,
-    "generated/x86_64-adx.s",
-    "__TEXT,__keel_adx,regular,pure_instructions"
-);
-
+#[cfg(target_arch = "aarch64")]
+mod arm64;
+#[cfg_attr(target_arch = "aarch64", path = "no_lanes.rs")]
 mod lanes;
+#[cfg(target_arch = "x86_64")]
+mod x86_64;
 
 #[repr(C, align(64))]
 struct Frame([MaybeUninit<u64>; FRAME_WORDS]);
@@ -115,7 +130,7 @@ impl Frame {
 
 /// The start of a back end's code.
 #[derive(Clone, Copy)]
-struct Blob(unsafe extern "sysv64" fn());
+struct Blob(kernel_abi!(fn()));
 
 impl Blob {
     fn code(self, length: usize) -> &'static [u8] {
@@ -125,19 +140,22 @@ impl Blob {
 
     #[inline(always)]
     fn run(self, entry: usize, frame: &mut Frame) {
-        type Entry = unsafe extern "sysv64" fn(*mut Frame, *const Table);
+        type Entry = kernel_abi!(fn(*mut Frame, *const Table));
         let address = (self.0 as *const u8).wrapping_add(entry);
         // SAFETY: see the top of this file. Every `entry` is one of this blob's offsets.
         unsafe { core::mem::transmute::<*const u8, Entry>(address)(frame, &TABLE) }
     }
 
-    /// Runs a kernel that takes its arguments from IN0 onwards and leaves its result in OUT.
+    /// Runs a secret kernel that takes its arguments from IN0 onwards and leaves its result in OUT.
     #[inline(always)]
     fn compute<const N: usize>(self, entry: usize, arguments: [&[u8]; N]) -> [u8; 32] {
         let mut frame = Frame::new();
         for (slot, argument) in [IN0, IN1, IN2].into_iter().zip(arguments) {
             frame.put(slot, argument);
         }
+        #[cfg(target_arch = "aarch64")]
+        arm64::with_data_independent_timing(|| self.run(entry, &mut frame));
+        #[cfg(target_arch = "x86_64")]
         self.run(entry, &mut frame);
         // SAFETY: the kernel has written its result.
         unsafe { frame.take(OUT) }
@@ -153,38 +171,6 @@ pub(crate) struct Assembly {
 }
 
 impl Assembly {
-    pub(crate) const fn baseline() -> Self {
-        Self {
-            blob: Blob(x86_64_baseline),
-            lanes: None,
-            offsets: &X86_64_BASELINE,
-        }
-    }
-
-    /// # Safety
-    ///
-    /// No operation may be called unless the CPU has BMI2 and ADX.
-    pub(crate) const unsafe fn adx() -> Self {
-        Self {
-            blob: Blob(x86_64_adx),
-            lanes: None,
-            offsets: &X86_64_ADX,
-        }
-    }
-
-    /// # Safety
-    ///
-    /// No operation may be called unless the CPU has BMI2, ADX and AVX2, and the system enables AVX.
-    pub(crate) const unsafe fn avx2() -> Self {
-        // SAFETY: the caller's promise covers both.
-        unsafe {
-            Self {
-                lanes: Some(Lanes::new()),
-                ..Self::adx()
-            }
-        }
-    }
-
     pub(crate) fn is_proved(self) -> bool {
         self.lanes.is_none()
     }

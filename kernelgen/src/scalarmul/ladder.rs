@@ -19,15 +19,20 @@ pub fn x25519_kernel(program: &mut Program) {
         TakeTop(LAST_BIT, IN0, 1),
     ]);
     program.repeat(OUTER, 255, |step| {
+        next_swap(step);
+        step.call(LADDER_STEP);
+    });
+    // Bit 0 is zero, so the RFC's last `cswap` does nothing.
+    program.run([Copy(TA, X2), Copy(REDUCED, Z2)]);
+    program.call(RETURN_QUOTIENT);
+}
+
+/// SWAP = whether the next bit of IN0 differs from the last.
+pub fn next_swap(step: &mut Program) {
         step.run([
             TakeTop(DIGIT, IN0, 1),
             AddWords(SWAP, LAST_BIT, DIGIT),
             Bits(SWAP, SWAP, BitField::new(0, 1)),
             Bits(LAST_BIT, DIGIT, BitField::WHOLE),
         ]);
-        step.call(LADDER_STEP);
-    });
-    // Bit 0 is zero, so the RFC's last `cswap` does nothing.
-    program.run([Copy(TA, X2), Copy(REDUCED, Z2)]);
-    program.call(RETURN_QUOTIENT);
 }

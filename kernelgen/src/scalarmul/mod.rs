@@ -2,7 +2,7 @@
 
 mod fixed_base;
 mod fixed_base_lanes;
-mod ladder;
+pub mod ladder;
 mod ladder_lanes;
 mod verification;
 

@@ -1,7 +1,6 @@
 use kernelgen::curve::{l, p, two_to};
-use kernelgen::field::x86_64::{ADX, BASELINE, Backend};
 use kernelgen::frame::{FRAME_WORDS, Slot};
-use kernelgen::probe::{Frame, Probe};
+use kernelgen::probe::{BACKENDS, Backend, Frame, Probe};
 use kernelgen::program::Program;
 use num_bigint::{BigInt, BigUint};
 
@@ -77,7 +76,8 @@ impl Case<'_> {
 }
 
 pub fn check(cases: usize, build: impl Fn(&mut Program), property: impl Fn(&mut Case)) {
-    check_on(&[BASELINE, ADX], cases, build, property);
+    // On either instruction set, the first two are those without vectors.
+    check_on(&BACKENDS[..2], cases, build, property);
 }
 
 pub fn check_on(

@@ -1,0 +1,72 @@
+//! The Arm64 back ends. Every CPU runs both, and its model says which is the faster.
+#![allow(unsafe_code)]
+
+use super::Entry;
+pub(super) use crate::kernels::Assembly;
+
+pub(super) const ENTRIES: &[Entry] = &[
+    Entry {
+        name: "arm64-schoolbook",
+        runs_here: || true,
+        assembly: Some(Assembly::SCHOOLBOOK),
+    },
+    Entry {
+        name: "arm64-karatsuba",
+        runs_here: || true,
+        assembly: Some(Assembly::KARATSUBA),
+    },
+];
+
+/// The index of the back end that has this rank in speed on this CPU.
+pub(super) fn index_at_rank(rank: u8) -> u8 {
+    match rank {
+        0 | 1 if read_midr().is_some_and(multiplies_slowly) => 1 - rank,
+        _ => rank,
+    }
+}
+
+const ARM_LIMITED: u64 = 0x41;
+const CORTEX_A76: u64 = 0xd0b;
+const NEOVERSE_N1: u64 = 0xd0c;
+
+/// Neoverse N1 is the server version of Cortex-A76. A part number means nothing without its maker.
+fn multiplies_slowly(midr: u64) -> bool {
+    let (implementer, part) = ((midr >> 24) & 0xff, (midr >> 4) & 0xfff);
+    implementer == ARM_LIMITED && matches!(part, CORTEX_A76 | NEOVERSE_N1)
+}
+
+/// The register is privileged, but Linux answers for it if it says so in HWCAP.
+#[cfg(all(feature = "std", any(target_os = "linux", target_os = "android")))]
+fn read_midr() -> Option<u64> {
+    use core::ffi::c_ulong;
+    const AT_HWCAP: c_ulong = 16;
+    const HWCAP_CPUID: c_ulong = 1 << 11;
+    unsafe extern "C" {
+        safe fn getauxval(key: c_ulong) -> c_ulong;
+    }
+    (getauxval(AT_HWCAP) & HWCAP_CPUID != 0).then(|| {
+        let midr;
+        // SAFETY: the kernel has promised to emulate this read.
+        unsafe { core::arch::asm!("mrs {}, midr_el1", out(reg) midr, options(nomem, nostack)) };
+        midr
+    })
+}
+
+#[cfg(not(all(feature = "std", any(target_os = "linux", target_os = "android"))))]
+fn read_midr() -> Option<u64> {
+    None
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_known_slow_multipliers_get_karatsuba() {
+        let (graviton_2, graviton_3, another_maker) = (0x413f_d0c1, 0x411f_d401, 0x613f_d0c1);
+        assert!(multiplies_slowly(graviton_2));
+        assert!(!multiplies_slowly(graviton_3));
+        assert!(!multiplies_slowly(another_maker));
+        assert!(!multiplies_slowly(0));
+    }
+}

@@ -1,0 +1,23 @@
+//! Stands in for `lanes` where no back end has any.
+
+/// It has no values, so none of its methods can be called.
+#[derive(Clone, Copy)]
+pub(super) enum Lanes {}
+
+impl Lanes {
+    pub(super) fn code(self) -> &'static [u8] {
+        match self {}
+    }
+
+    pub(super) fn x25519_base(self, _: &[u8; 32]) -> [u8; 32] {
+        match self {}
+    }
+
+    pub(super) fn ed25519_base(self, _: &[u8; 32]) -> [u8; 32] {
+        match self {}
+    }
+
+    pub(super) fn x25519(self, _: [(&[u8; 32], &[u8; 32]); 4], _: &mut [[u8; 32]; 4]) {
+        match self {}
+    }
+}

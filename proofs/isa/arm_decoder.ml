@@ -1,0 +1,89 @@
+(* From bytes to our A64 instructions, after part C4 of the Arm Architecture Reference Manual.
+   TRUSTED, and tested against QEMU or a CPU. All else gives NONE. *)
+
+needs "spec/words.ml";;
+needs "isa/arm_semantics.ml";;
+
+prioritize_int();;
+
+arm_define `word_bits (w:num) low width = (w DIV 2 EXP low) MOD 2 EXP width`;;
+arm_define `word_distance w low width = &4 * signed width (&(word_bits w low width))`;;
+arm_define `if_valid valid (i:arm_instruction) = if valid then SOME i else NONE`;;
+
+(* Each group gets the top 11 bits, the word, and its usual register fields. *)
+
+(* No operand is shifted. In these groups bit 29 sets the flags, except for AND. *)
+arm_define
+ `register_group top w d n m =
+     let flags = (word_bits w 29 1 = 1) in
+     let rest = word_bits w 10 6 in
+     if top = 0x458 \/ top = 0x558 then if_valid (rest = 0) (Aadd flags d n (xreg m))
+     else if top = 0x658 \/ top = 0x758 then if_valid (rest = 0) (Asub flags d n (xreg m))
+     else if top = 0x4d0 \/ top = 0x5d0 then if_valid (rest = 0) (Aadc flags d n m)
+     else if top = 0x6d0 \/ top = 0x7d0 then if_valid (rest = 0) (Asbc flags d n m)
+     else if top = 0x450 then if_valid (rest = 0) (Aand F d n (xreg m))
+     else if top = 0x4d8 then if_valid (rest < 32) (Amadd d n m rest)
+     else if top = 0x4dd then if_valid (rest < 32) (Aumaddl d n m rest)
+     else if top = 0x4de then if_valid (rest = 31) (Aumulh d n m)
+     else if top = 0x4d4 \/ top = 0x6d4 then
+       let cc = rest DIV 4 in
+       if_valid (cc < 6 /\ rest MOD 4 < 2)
+        ((if top = 0x4d4 then (if rest MOD 4 = 0 then Acsel else Acsinc)
+          else (if rest MOD 4 = 0 then Acsinv else Acsneg)) d n m cc)
+     else NONE`;;
+
+(* This one gets the top 10 bits. The only bit masks are those of s + 1 low ones. *)
+arm_define
+ `immediate_group top w d n m =
+     let r = word_bits w 16 6 in
+     let s = word_bits w 10 6 in
+     let flags = (word_bits w 29 1 = 1) in
+     let c = Lit(&(word_bits w 10 12)) in
+     if top = 0x244 then if_valid (n < 31 /\ d < 31) (Aadd F d n c)
+     else if top = 0x344 \/ top = 0x3c4 then if_valid (n < 31 /\ (flags \/ d < 31)) (Asub flags d n c)
+     else if top = 0x249 \/ top = 0x3c9
+     then if_valid (r = 0 /\ s < 63 /\ (flags \/ d < 31)) (Aand flags d n (Lit(&2 pow (s + 1) - &1)))
+     else if top DIV 2 = 0x1a5 then SOME(Amovz d (&(word_bits w 5 16)) (16 * word_bits w 21 2))
+     else if top DIV 2 = 0x1e5 then SOME(Amovk d (&(word_bits w 5 16)) (16 * word_bits w 21 2))
+     else if top = 0x34d then SOME(Aubfm d n r s)
+     else if top = 0x24d then if_valid (s = 63) (Aasr d n r)
+     else if top = 0x24f then if_valid (r < 32) (Aextr d n m s)
+     else NONE`;;
+
+(* LDR and STR with an unsigned offset, and LDR with an index shifted left by 3. *)
+arm_define
+ `memory_group top w t n m =
+     let offset = Lit(&8 * &(word_bits w 10 12)) in
+     if w = 0xf81f0ffe then SOME Apush_lr else if w = 0xf84107fe then SOME Apop_lr
+     else if top DIV 2 = 0x3e5 then if_valid (t < 31 /\ n < 31) (Aldr t n offset)
+     else if top DIV 2 = 0x3e4 then if_valid (n < 31) (Astr t n offset)
+     else if top = 0x7c3
+     then if_valid (word_bits w 10 6 = 0x1e /\ t < 31 /\ n < 31) (Aldr t n (shifted_up (xreg m) 3))
+     else NONE`;;
+
+arm_define
+ `branch_group w t =
+     if w = 0xd65f03c0 then SOME Aret else if w = 0xd503245f then SOME Abti
+     else if word_bits w 26 6 = 0x25 then SOME(Abl (word_distance w 0 26))
+     else if word_bits w 24 8 = 0xb4 then SOME(Acbz t (word_distance w 5 19))
+     else if word_bits w 24 8 = 0xb5 then SOME(Acbnz t (word_distance w 5 19))
+     else NONE`;;
+
+arm_define
+ `arm_instruction_of w =
+     let group = word_bits w 26 3 in
+     let d = word_bits w 0 5 in
+     let n = word_bits w 5 5 in
+     let m = word_bits w 16 5 in
+     if group = 4 then immediate_group (word_bits w 22 10) w d n m
+     else if group = 5 then branch_group w d
+     else if word_bits w 25 1 = 1 then register_group (word_bits w 21 11) w d n m
+     else memory_group (word_bits w 21 11) w d n m`;;
+
+let arm_accept = new_recursive_definition option_RECURSION
+ `arm_accept NONE (rest:num list) = NONE /\ arm_accept (SOME i) rest = SOME(arm_meaning i,rest)`;;
+
+arm_define
+ `arm_decoder l =
+     arm_accept (arm_instruction_of(HD l + 256 * (HD(TL l) + 256 * (HD(TL(TL l)) + 256 * HD(TL(TL(TL l)))))))
+                (TL(TL(TL(TL l))))`;;
