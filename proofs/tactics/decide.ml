@@ -1,6 +1,6 @@
 (* The goals that carries.ml can decide, and the order in which it learns. *)
 
-needs "tactics/carries.ml";;
+needs "tactics/products.ml";;
 
 let EQUAL_IN_RANGE = prove
  (`between a b x /\ between c d y /\ (x == y) (mod n)

@@ -1,4 +1,4 @@
-use crate::harness::{Case, check};
+use crate::harness::{load_counter, Case, check};
 use kernelgen::curve::{Point, divide, negate, p, two_to};
 use kernelgen::frame::*;
 use kernelgen::group::decoding::DECODE_PAIR;
@@ -50,10 +50,13 @@ fn accumulator(case: &Case) -> Point {
 fn double_repeatedly() {
     check(
         100,
-        |program| program.call(DOUBLE_REPEATEDLY),
+        |program| {
+ load_counter(program, INNER, DIGIT);
+ program.call(DOUBLE_REPEATEDLY);
+},
         |case| {
             let (point, times) = (any_accumulator(case), case.rng.u32(1..5));
-            case.put_word(INNER, times.into());
+            case.put_word(DIGIT, times.into());
             case.run();
             assert_eq!(accumulator(case), point.times(&two_to(times)));
         },

@@ -1,5 +1,6 @@
 use kernelgen::curve::{l, p, two_to};
 use kernelgen::frame::{FRAME_WORDS, Slot};
+use kernelgen::operation::{BitField, Operation};
 use kernelgen::probe::{BACKENDS, Backend, Frame, Probe};
 use kernelgen::program::Program;
 use num_bigint::{BigInt, BigUint};
@@ -105,6 +106,11 @@ pub fn check_on(
     }
 }
 
-pub fn check_operation(operation: kernelgen::operation::Operation, property: impl Fn(&mut Case)) {
+pub fn check_operation(operation: Operation, property: impl Fn(&mut Case)) {
     check(5000, |program| program.run([operation.clone()]), property);
+}
+
+/// An entry point zeroes the loop counters, so a test passes one in another word.
+pub fn load_counter(program: &mut Program, counter: Slot, from: Slot) {
+    program.run([Operation::Bits(counter, from, BitField::WHOLE)]);
 }

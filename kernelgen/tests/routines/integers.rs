@@ -62,9 +62,13 @@ fn select() {
 #[test]
 fn scan() {
     let elements = table::elements();
-    check_operation(Scan(OUT, MAGNITUDE, OUTER, 1), |case| {
+    let build = |program: &mut Program| {
+load_counter(program, OUTER, DIGIT);
+program.run([Scan(OUT, MAGNITUDE, OUTER, 1)]);
+};
+check(5000, build, |case| {
         let (row, multiple) = (case.rng.usize(0..51), case.rng.usize(0..=16));
-        case.put_word(OUTER, row as u64 + 1);
+        case.put_word(DIGIT, row as u64 + 1);
         case.put_word(MAGNITUDE, multiple as u64);
         case.run();
         let entry = if multiple == 0 {

@@ -1,8 +1,8 @@
 //! Subtractive Karatsuba, for cores like Neoverse N1.
 //!
-//! There MUL and UMULH together hold the one multiplier for seven cycles, and a 32-bit UMULL for
-//! one. A product made of four UMULLs spares the multiplier but loads the adders, so the routines
-//! mix the two kinds until both are equally busy.
+//! There MUL and UMULH together hold the one multiplier for six or seven cycles, and a 32-bit UMULL for
+//! one. A product made of four UMULLs spares the multiplier but loads the adders, so multiplication
+//! mixes the two kinds. The mix is the best that a search with llvm-mca found.
 
 use super::Multiplier;
 use super::block::{ADD, Block, SUB, Word, ZERO, word};
@@ -10,8 +10,6 @@ use super::modular::split_at_bit_255;
 use super::schoolbook::{square_with, wide_product};
 
 pub struct Karatsuba;
-
-fn knob(n: &str) -> u32 { std::env::var(n).map_or(0, |v| v.parse().unwrap()) }
 
 /// A word, and its top 32 bits once something has needed them.
 #[derive(Clone, Copy)]
@@ -61,18 +59,18 @@ fn add_shifted(block: &mut Block, sum: &mut [Word; 2], x: Word, shift: u32) {
     block.chain(ADD, sum, &[low, high]);
 }
 
-/// x·y, for two words each.
-fn half_product(block: &mut Block, x: [Word; 2], y: [Word; 2], mask: u32) -> [Word; 4] {
+/// x·y, for two words each. The products x_i·y_j with (i, j) in `by_halves` are made of UMULLs.
+fn half_product(block: &mut Block, x: [Word; 2], y: [Word; 2], by_halves: &[(usize, usize)]) -> [Word; 4] {
     let (mut x, mut y) = (x.map(Limb::new), y.map(Limb::new));
     let mut product = |block: &mut Block, i: usize, j: usize| {
-        if mask >> (2 * i + j) & 1 == 0 { return wide_product(block, x[i].0, y[j].0); }
+        if !by_halves.contains(&(i, j)) { return wide_product(block, x[i].0, y[j].0); }
         let (x, y) = (x[i].halves(block), y[j].halves(block));
         narrow_product(block, x, y)
     };
-    let ([s0, s1], [s2, s3]) = (product(block, 0, 0), product(block, 1, 1));
+    let [[s0, s1], [s2, s3], crosses @ ..] =
+        [(0, 0), (1, 1), (0, 1), (1, 0)].map(|(i, j)| product(block, i, j));
     let mut sum = [s0, s1, s2, s3];
-    for (i, j) in [(0, 1), (1, 0)] {
-        let cross = product(block, i, j);
+    for cross in crosses {
         block.chain(ADD, &mut sum[1..], &cross);
     }
     sum
@@ -89,25 +87,24 @@ impl Multiplier for Karatsuba {
     /// product is d·e - W·(s·(e - W·t) + t·d), so no absolute value delays the multiplier. The last
     /// three chains may each wrap past 2^512, but their total does not.
     fn mul(&self, block: &mut Block, a: [Word; 4], b: [Word; 4]) -> [Word; 8] {
-        let k = knob("KM");
         let (a0, a1, b0, b1) = ([a[0], a[1]], [a[2], a[3]], [b[0], b[1]], [b[2], b[3]]);
-        let [l0, l1, l2, l3] = half_product(block, a0, b0, k);
+        let [l0, l1, l2, l3] = half_product(block, a0, b0, &[(0, 0), (1, 0)]);
         let (mut d, mut e) = (a0, b1);
         block.chain_to_flag(SUB, &mut d, &a1);
         let s = word!(block, "csetm", "lo");
         block.chain_to_flag(SUB, &mut e, &b0);
         let t = word!(block, "csetm", "lo");
 
-        let mut outer = half_product(block, a1, b1, k >> 4);
+        let mut outer = half_product(block, a1, b1, &[(0, 0), (1, 0), (1, 1)]);
         block.chain(ADD, &mut outer, &[l2, l3]);
         let mut sum = [l0, l1, l0, l1, outer[0], outer[1], outer[2], outer[3]];
         block.chain(ADD, &mut sum[2..], &outer);
 
+        let middle = half_product(block, d, e, &[]);
         let [se0, se1, st] = [e[0], e[1], t].map(|x| word!(block, "and", "{x}, {s}"));
         block.chain(SUB, &mut sum[4..], &[se0, se1, st, st]);
         let td = d.map(|x| word!(block, "and", "{x}, {t}"));
         block.chain(SUB, &mut sum[4..], &td);
-        let middle = half_product(block, d, e, k >> 8);
         block.chain(ADD, &mut sum[2..], &middle);
         sum
     }
@@ -115,10 +112,7 @@ impl Multiplier for Karatsuba {
     /// Symmetry already saves more products than Karatsuba's identity would.
     fn square(&self, block: &mut Block, a: [Word; 4]) -> [Word; 8] {
         let mut a = a.map(Limb::new);
-        let mut k = knob("KS");
         square_with(block, |block, i, j| {
-            let wide = k & 1 == 0; k >>= 1;
-            if wide { return wide_product(block, a[i].0, a[j].0); }
             let (x, y) = (a[i].halves(block), a[j].halves(block));
             if i == j { narrow_square(block, x) } else { narrow_product(block, x, y) }
         })
