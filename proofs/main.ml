@@ -6,6 +6,7 @@ needs "scalarmul/signatures.ml";;
 needs "contracts.ml";;
 needs "gate.ml";;
 needs "machine/x86.ml";;
+needs "machine/arm.ml";;
 
 let prove_backend backend trusted =
   let check = check_backend backend.backend_name trusted in
@@ -16,3 +17,5 @@ let prove_backend backend trusted =
 
 prove_backend (x86_prover "x86_64-adx") (`x86_backend`,`system_v`);;
 prove_backend (x86_prover "x86_64-baseline") (`x86_backend`,`system_v`);;
+prove_backend (arm_prover "arm64-schoolbook") (`arm_backend`,`aapcs64`);;
+prove_backend (arm_prover "arm64-karatsuba") (`arm_backend`,`aapcs64`);;

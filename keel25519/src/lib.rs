@@ -39,7 +39,10 @@ pub mod ed25519;
 mod error;
 // Without SSE2 the target is an operating-system kernel, whose vector registers are not ours to use.
 #[cfg(all(
-    any(all(target_arch = "x86_64", target_feature = "sse2"), all(target_arch = "aarch64", target_endian = "little")),
+    any(
+        all(target_arch = "x86_64", target_feature = "sse2"),
+        all(target_arch = "aarch64", target_endian = "little")
+    ),
     target_pointer_width = "64",
     not(miri)
 ))]

@@ -14,7 +14,10 @@ pub mod frame;
 pub mod group;
 pub mod lane_operation;
 pub mod operation;
-#[cfg(all(any(target_arch = "x86_64", target_arch = "aarch64"), target_os = "linux"))]
+#[cfg(all(
+    any(target_arch = "x86_64", target_arch = "aarch64"),
+    target_os = "linux"
+))]
 pub mod probe;
 pub mod program;
 pub mod scalarmul;

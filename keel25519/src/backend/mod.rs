@@ -1,7 +1,10 @@
 //! The back ends, and the choice among them.
 
 #[cfg(all(
-    any(all(target_arch = "x86_64", target_feature = "sse2"), all(target_arch = "aarch64", target_endian = "little")),
+    any(
+        all(target_arch = "x86_64", target_feature = "sse2"),
+        all(target_arch = "aarch64", target_endian = "little")
+    ),
     target_pointer_width = "64",
     not(miri)
 ))]
@@ -9,7 +12,10 @@
 #[cfg_attr(target_arch = "aarch64", path = "arm64.rs")]
 mod assembly;
 #[cfg(not(all(
-    any(all(target_arch = "x86_64", target_feature = "sse2"), all(target_arch = "aarch64", target_endian = "little")),
+    any(
+        all(target_arch = "x86_64", target_feature = "sse2"),
+        all(target_arch = "aarch64", target_endian = "little")
+    ),
     target_pointer_width = "64",
     not(miri)
 )))]
@@ -135,7 +141,9 @@ impl Backend {
 
     /// Every back end. None may leave this module, or run, before its `runs_here` has said so.
     fn unchecked() -> impl Iterator<Item = Self> {
-        (0..=Self::PORTABLE.0).map(assembly::index_at_rank).map(Self)
+        (0..=Self::PORTABLE.0)
+            .map(assembly::index_at_rank)
+            .map(Self)
     }
 
     fn unchecked_named(name: &str) -> Result<Self, Error> {

@@ -39,7 +39,10 @@ pub fn files() -> Result<Vec<(String, String)>> {
     for backend in arm64::BACKENDS {
         let blob = backend.assemble(&KERNELS.map(|kernel| (kernel.name, kernel.program())))?;
         layout += &library::entry_points(backend.name, "Offsets", &KERNELS, &blob);
-        files.push((format!("{library}/{}.s", backend.name), library::listing(&blob)));
+        files.push((
+            format!("{library}/{}.s", backend.name),
+            library::listing(&blob),
+        ));
     }
     files.push((format!("{library}/layout.in"), layout));
     Ok(files)

@@ -29,10 +29,10 @@ pub fn x25519_kernel(program: &mut Program) {
 
 /// SWAP = whether the next bit of IN0 differs from the last.
 pub fn next_swap(step: &mut Program) {
-        step.run([
-            TakeTop(DIGIT, IN0, 1),
-            AddWords(SWAP, LAST_BIT, DIGIT),
-            Bits(SWAP, SWAP, BitField::new(0, 1)),
-            Bits(LAST_BIT, DIGIT, BitField::WHOLE),
-        ]);
+    step.run([
+        TakeTop(DIGIT, IN0, 1),
+        AddWords(SWAP, LAST_BIT, DIGIT),
+        Bits(SWAP, SWAP, BitField::new(0, 1)),
+        Bits(LAST_BIT, DIGIT, BitField::WHOLE),
+    ]);
 }

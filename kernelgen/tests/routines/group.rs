@@ -1,4 +1,4 @@
-use crate::harness::{load_counter, Case, check};
+use crate::harness::{Case, check, load_counter};
 use kernelgen::curve::{Point, divide, negate, p, two_to};
 use kernelgen::frame::*;
 use kernelgen::group::decoding::DECODE_PAIR;
@@ -51,9 +51,9 @@ fn double_repeatedly() {
     check(
         100,
         |program| {
- load_counter(program, INNER, DIGIT);
- program.call(DOUBLE_REPEATEDLY);
-},
+            load_counter(program, INNER, DIGIT);
+            program.call(DOUBLE_REPEATEDLY);
+        },
         |case| {
             let (point, times) = (any_accumulator(case), case.rng.u32(1..5));
             case.put_word(DIGIT, times.into());

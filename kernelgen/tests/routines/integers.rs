@@ -1,7 +1,8 @@
-use crate::harness::check_operation;
+use crate::harness::{check, check_operation, load_counter};
 use kernelgen::curve::two_to;
 use kernelgen::frame::*;
 use kernelgen::operation::{DIVSTEPS, Operation::*};
+use kernelgen::program::Program;
 use kernelgen::table;
 use num_bigint::{BigInt, BigUint};
 
@@ -63,10 +64,10 @@ fn select() {
 fn scan() {
     let elements = table::elements();
     let build = |program: &mut Program| {
-load_counter(program, OUTER, DIGIT);
-program.run([Scan(OUT, MAGNITUDE, OUTER, 1)]);
-};
-check(5000, build, |case| {
+        load_counter(program, OUTER, DIGIT);
+        program.run([Scan(OUT, MAGNITUDE, OUTER, 1)]);
+    };
+    check(5000, build, |case| {
         let (row, multiple) = (case.rng.usize(0..51), case.rng.usize(0..=16));
         case.put_word(DIGIT, row as u64 + 1);
         case.put_word(MAGNITUDE, multiple as u64);

@@ -1,5 +1,8 @@
 //! Every operation and routine of every back end, run on this CPU against big integers.
-#![cfg(all(any(target_arch = "x86_64", target_arch = "aarch64"), target_os = "linux"))]
+#![cfg(all(
+    any(target_arch = "x86_64", target_arch = "aarch64"),
+    target_os = "linux"
+))]
 
 mod field;
 mod group;

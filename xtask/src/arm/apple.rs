@@ -19,7 +19,11 @@ pub fn check() -> Result<()> {
         let member = member?;
         if member.name().ends_with(b".o") {
             for section in object::File::parse(member.data(&*library)?)?.sections() {
-                sections.push((section.data()?, section.align(), section.relocations().count()));
+                sections.push((
+                    section.data()?,
+                    section.align(),
+                    section.relocations().count(),
+                ));
             }
         }
     }
@@ -31,7 +35,10 @@ pub fn check() -> Result<()> {
             .iter()
             .find(|(data, ..)| data.starts_with(&code))
             .with_context(|| format!("no section of the Apple build starts with {name}"))?;
-        ensure!(alignment >= 64 && relocations == 0, "{name} is misaligned or relocated");
+        ensure!(
+            alignment >= 64 && relocations == 0,
+            "{name} is misaligned or relocated"
+        );
         println!("{TARGET} holds the {} bytes of {name}", code.len());
     }
     Ok(())

@@ -6,8 +6,8 @@ use kernelgen::field::arm64::{Backend, KARATSUBA, SCHOOLBOOK};
 use kernelgen::frame::{TA, TB, TC};
 use kernelgen::group::montgomery::LADDER_STEP;
 use kernelgen::operation::Operation;
-use kernelgen::scalarmul::ladder::next_swap;
 use kernelgen::program::Program;
+use kernelgen::scalarmul::ladder::next_swap;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
@@ -32,13 +32,23 @@ struct Routine {
 
 fn routines() -> [Routine; 3] {
     use Operation::*;
-    let routine = |name, ours, peer, is_ladder| Routine { name, ours, peer, is_ladder };
+    let routine = |name, ours, peer, is_ladder| Routine {
+        name,
+        ours,
+        peer,
+        is_ladder,
+    };
     let only = |operation| Program::from_fn(|program| program.run([operation]));
     // AWS-LC's loop also takes the next bit of the scalar, so ours does.
     let mut step = Program::from_fn(next_swap);
     step.steps.extend(LADDER_STEP.program().steps);
     [
-        routine("Multiplication", only(Mul(TA, TB, TC)), "bignum_mul_p25519", false),
+        routine(
+            "Multiplication",
+            only(Mul(TA, TB, TC)),
+            "bignum_mul_p25519",
+            false,
+        ),
         routine("Squaring", only(Square(TA, TB)), "bignum_sqr_p25519", false),
         routine("Ladder step", step, "curve25519_x25519", true),
     ]
@@ -73,8 +83,14 @@ pub fn run() -> Result<()> {
 
 fn output_of(command: &mut Command, input: &str) -> Result<String> {
     let piped = command.stdin(Stdio::piped()).stdout(Stdio::piped());
-    let mut child = piped.spawn().with_context(|| format!("cannot start {command:?}"))?;
-    child.stdin.take().context("no pipe")?.write_all(input.as_bytes())?;
+    let mut child = piped
+        .spawn()
+        .with_context(|| format!("cannot start {command:?}"))?;
+    child
+        .stdin
+        .take()
+        .context("no pipe")?
+        .write_all(input.as_bytes())?;
     let output = child.wait_with_output()?;
     ensure!(output.status.success(), "{command:?} failed");
     Ok(String::from_utf8(output.stdout)?)
@@ -86,14 +102,24 @@ fn cycles(core: &str, instructions: &[String]) -> Result<f64> {
     mca.args(["-mtriple=aarch64", "-all-views=0", "-summary-view"]);
     mca.args([format!("-mcpu={core}"), format!("-iterations={ITERATIONS}")]);
     let report = output_of(&mut mca, &instructions.join("\n"))?;
-    let total = report.lines().find_map(|line| line.strip_prefix("Total Cycles:"));
-    Ok(total.context("llvm-mca gave no total")?.trim().parse::<f64>()? / f64::from(ITERATIONS))
+    let total = report
+        .lines()
+        .find_map(|line| line.strip_prefix("Total Cycles:"));
+    Ok(total
+        .context("llvm-mca gave no total")?
+        .trim()
+        .parse::<f64>()?
+        / f64::from(ITERATIONS))
 }
 
 /// The assembly in the version of aws-lc-sys that the benchmark uses.
 fn peer_folder() -> Result<PathBuf> {
     let mut cargo = command("cargo");
-    cargo.args(["metadata", "--format-version=1", "--manifest-path=bench/Cargo.toml"]);
+    cargo.args([
+        "metadata",
+        "--format-version=1",
+        "--manifest-path=bench/Cargo.toml",
+    ]);
     cargo.arg("--filter-platform=aarch64-unknown-linux-gnu");
     let metadata: serde_json::Value = serde_json::from_str(&output_of(&mut cargo, "")?)?;
     let mut packages = metadata["packages"].as_array().into_iter().flatten();
@@ -107,19 +133,28 @@ fn peer_folder() -> Result<PathBuf> {
 /// Like ours, without the return and without saving or restoring registers.
 fn peer_instructions(folder: &Path, routine: &Routine, suffix: &str) -> Result<Vec<String>> {
     let mut preprocessor = command("aarch64-linux-gnu-cpp");
-    preprocessor.args(["-P", "-DS2N_BN_HIDE_SYMBOLS", "-Iinclude", "-I../../../include"]);
+    preprocessor.args([
+        "-P",
+        "-DS2N_BN_HIDE_SYMBOLS",
+        "-Iinclude",
+        "-I../../../include",
+    ]);
     preprocessor.args(["-I../../../../generated-include", "-I../../../../include"]);
     preprocessor.arg(format!("arm/curve25519/{}{suffix}.S", routine.peer));
     let text = output_of(preprocessor.current_dir(folder), "")?;
     let mut lines: Vec<_> = text.split(['\n', ';']).map(str::trim).collect();
     if routine.is_ladder {
         let mentions = |line: &&str| line.contains("_scalarloop");
-        let ends = lines.iter().position(mentions).zip(lines.iter().rposition(mentions));
+        let ends = lines
+            .iter()
+            .position(mentions)
+            .zip(lines.iter().rposition(mentions));
         let (label, branch) = ends.context("AWS-LC's ladder has no loop")?;
         lines = lines[label + 1..branch].to_vec();
     } else {
         lines.retain(|line| !line.contains("sp") && *line != "ret");
     }
-    lines.retain(|line| !line.starts_with('.') && !line.ends_with(':') && !line.starts_with("hint"));
+    lines
+        .retain(|line| !line.starts_with('.') && !line.ends_with(':') && !line.starts_with("hint"));
     Ok(lines.into_iter().map(String::from).collect())
 }

@@ -11,7 +11,10 @@ const TARGET: &str = "aarch64-unknown-linux-gnu";
 const IS_NATIVE: bool = cfg!(all(target_arch = "aarch64", target_os = "linux"));
 
 /// QEMU's name for a CPU, and the back end that the library must pick on it.
-const CPUS: [(&str, &str); 2] = [("neoverse-n1", "arm64-karatsuba"), ("max", "arm64-schoolbook")];
+const CPUS: [(&str, &str); 2] = [
+    ("neoverse-n1", "arm64-karatsuba"),
+    ("max", "arm64-schoolbook"),
+];
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -31,13 +34,24 @@ pub fn run(options: &Options) -> Result<()> {
         test.args(packages).env("QEMU_CPU", cpu);
         test
     };
-    let suites = ["routines", "api", "rules", "vectors"].map(|name| format!("--test={name}"));
+    let suites = [
+        "routines",
+        "api",
+        "footprint",
+        "rules",
+        "vectors",
+        "x25519_batch",
+    ]
+    .map(|name| format!("--test={name}"));
     shell::run(test("neoverse-n1").arg("--lib").args(suites))?;
     if !IS_NATIVE {
         let mut dit = test("max");
-        shell::run(dit.args(["--lib", "kernels::arm64"]).env("KEEL25519_TEST_HAS_DIT", "1"))?;
+        shell::run(
+            dit.args(["--lib", "kernels::arm64"])
+                .env("KEEL25519_TEST_HAS_DIT", "1"),
+        )?;
     }
-    shell::run(cargo("build", TARGET).args(packages).args(["--tests", "--bins"]))?;
+    shell::run(cargo("build", TARGET).args(packages).arg("--bins"))?;
     for (cpu, expected) in CPUS {
         check_command_line(cpu, expected)?;
     }
@@ -47,11 +61,23 @@ pub fn run(options: &Options) -> Result<()> {
 /// The toolchain may differ from the host's, so it builds in a folder of its own.
 fn cargo(task: &str, target: &str) -> Command {
     let mut cargo = command("cargo");
-    cargo.args([task, "--locked", "--target", target, "--target-dir=target/arm"]);
+    cargo.args([
+        task,
+        "--locked",
+        "--target",
+        target,
+        "--target-dir=target/arm",
+    ]);
     if !IS_NATIVE {
         cargo.envs([
-            ("CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_LINKER", "aarch64-linux-gnu-gcc"),
-            ("CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_RUNNER", "qemu-aarch64"),
+            (
+                "CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_LINKER",
+                "aarch64-linux-gnu-gcc",
+            ),
+            (
+                "CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_RUNNER",
+                "qemu-aarch64",
+            ),
             ("QEMU_LD_PREFIX", "/usr/aarch64-linux-gnu"),
         ]);
     }
@@ -64,7 +90,9 @@ fn check_command_line(cpu: &str, expected: &str) -> Result<()> {
         let mut program = Command::new(&binary);
         if !IS_NATIVE {
             program = Command::new("qemu-aarch64");
-            program.args(["-L", "/usr/aarch64-linux-gnu", "-cpu", cpu]).arg(&binary);
+            program
+                .args(["-L", "/usr/aarch64-linux-gnu", "-cpu", cpu])
+                .arg(&binary);
         }
         let output = program.args(arguments).output()?;
         ensure!(output.status.success(), "{program:?} failed: {output:?}");
@@ -73,9 +101,15 @@ fn check_command_line(cpu: &str, expected: &str) -> Result<()> {
     let backends = keel25519(&["backends"])?;
     print!("On {cpu}:\n{backends}");
     let is_picked = |line: &str| line.contains(expected) && line.contains("active");
-    ensure!(IS_NATIVE || backends.lines().any(is_picked), "{cpu} must pick {expected}");
+    ensure!(
+        IS_NATIVE || backends.lines().any(is_picked),
+        "{cpu} must pick {expected}"
+    );
     keel25519(&["demo"])?;
     // An emulator's times mean nothing, so they are not shown.
-    ensure!(keel25519(&["speed"])?.contains(expected), "`speed` lacks {expected}");
+    ensure!(
+        keel25519(&["speed", "--milliseconds=1"])?.contains(expected),
+        "`speed` lacks {expected}"
+    );
     Ok(())
 }

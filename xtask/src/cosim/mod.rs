@@ -3,6 +3,7 @@
 //! Each instruction form in the kernels runs from random states, once in a small program on the CPU
 //! and once through the model's own definitions (`proofs/cosim/run.ml`).
 
+mod arm;
 mod x86;
 
 use crate::listing::{self, Instruction};
@@ -67,7 +68,7 @@ pub struct InstructionSet {
     pub wrong_flag: ([&'static str; 3], &'static str, &'static str),
 }
 
-const INSTRUCTION_SETS: [InstructionSet; 1] = [x86::X86_64];
+const INSTRUCTION_SETS: [InstructionSet; 2] = [x86::X86_64, arm::ARM64];
 
 /// Half of these words are where carries and signs change.
 pub fn edgy_word(rng: &mut Rng) -> u64 {

@@ -6,7 +6,8 @@ use super::{MAIN, scratch};
 use crate::listing::GENERATED;
 use crate::shell::root;
 use anyhow::{Context, Result, ensure};
-use kernelgen::assembler::{Assembled, Line, assemble};
+use kernelgen::assembler::{ARM64, Assembled, Assembler, Line, X86_64, assemble};
+use kernelgen::field::arm64;
 use kernelgen::field::x86_64::ADX;
 use kernelgen::frame::{FRAME_WORDS, IN0, SWAP, TA};
 use kernelgen::operation::Operation;
@@ -38,6 +39,8 @@ type BlockEdit = (&'static str, fn(&mut Vec<String>) -> Option<()>);
 enum Change {
     /// To the machine code alone.
     Code(BlockEdit),
+    /// The same, in an Arm64 back end.
+    ArmCode(arm64::Backend, BlockEdit),
     /// A condition on the scalar, in both the ladder's slot program and its code.
     SecretCondition,
     /// One replacement in a generated file, and the proof file that reads it.
@@ -55,7 +58,7 @@ struct Control {
 
 const SECRET: &str = "a branch or an address depends on a secret";
 
-const CONTROLS: [Control; 13] = [
+const CONTROLS: [Control; 15] = [
     Control {
         name: "a multiplication rescheduled",
         change: Change::Code(("Mul CB", |block| swap_carry_chains(block))),
@@ -65,6 +68,24 @@ const CONTROLS: [Control; 13] = [
         name: "a dropped carry",
         change: Change::Code(("Mul CB", drop_last_carry)),
         failure: &["obligation failed", "`Mul CB"],
+    },
+    Control {
+        name: "a dropped carry in arm64-schoolbook",
+        change: Change::ArmCode(arm64::SCHOOLBOOK, ("Mul CB", ignore_last_carry)),
+        failure: &[
+            "obligation failed: arm64-schoolbook",
+            "`Mul CB",
+            "the result is wrong",
+        ],
+    },
+    Control {
+        name: "a dropped carry in arm64-karatsuba",
+        change: Change::ArmCode(arm64::KARATSUBA, ("Mul CB", ignore_last_carry)),
+        failure: &[
+            "obligation failed: arm64-karatsuba",
+            "`Mul CB",
+            "the result is wrong",
+        ],
     },
     Control {
         name: "a loop one step short in the code",
@@ -158,6 +179,13 @@ fn drop_last_carry(block: &mut Vec<String>) -> Option<()> {
     Some(())
 }
 
+/// The same on Arm64, where the last addition has other work too.
+#[allow(clippy::ptr_arg, reason = "it is a `BlockEdit`")]
+fn ignore_last_carry(block: &mut Vec<String>) -> Option<()> {
+    let last = block.iter().rposition(|line| line.starts_with("adc "))?;
+    replace(&mut block[last..], "adc ", "add ")
+}
+
 fn prepend<const N: usize>(block: &mut Vec<String>, lines: [String; N]) -> Option<()> {
     block.splice(0..0, lines);
     Some(())
@@ -180,9 +208,12 @@ fn load_by_secret(block: &mut Vec<String>) -> Option<()> {
     prepend(block, [secret, "and rax, 1".into(), load])
 }
 
-/// The ADX back end from kernelgen, edited and assembled again.
-fn edited_code((title, edit): BlockEdit) -> Result<Assembled> {
-    let blob = ADX.assemble(&KERNELS.map(|kernel| (kernel.name, kernel.program())))?;
+/// A back end from kernelgen, edited and assembled again.
+fn edited_code(
+    assembler: &Assembler,
+    blob: Assembled,
+    (title, edit): BlockEdit,
+) -> Result<Assembled> {
     let mut lines: Vec<Line> = blob.lines.into_iter().map(|(line, _)| line).collect();
     let is_title = |line: &Line| matches!(line, Line::Block(text) if text.starts_with(title));
     let start = 1 + lines.iter().position(is_title).context("no such block")?;
@@ -194,7 +225,7 @@ fn edited_code((title, edit): BlockEdit) -> Result<Assembled> {
     let original = start..start + block.len();
     edit(&mut block).context("the block lacks the instruction to change")?;
     lines.splice(original, block.into_iter().map(Line::Instruction));
-    assemble(lines)
+    assemble(assembler, lines)
 }
 
 /// The ladder starts by copying a slot to itself, unless the scalar's lowest word is zero.
@@ -209,7 +240,7 @@ fn add_secret_condition(scratch: &Path) -> Result<Assembled> {
 }
 
 /// Writes as much of a listing as the proofs read.
-fn write_listing(scratch: &Path, blob: Assembled) -> Result<()> {
+fn write_listing(scratch: &Path, backend: &str, blob: Assembled) -> Result<()> {
     let written = blob.lines.into_iter().map(|(line, bytes)| {
         let bytes: Vec<_> = bytes.iter().map(u8::to_string).collect();
         match line {
@@ -219,7 +250,7 @@ fn write_listing(scratch: &Path, blob: Assembled) -> Result<()> {
             _ => format!(".byte {} //\n", bytes.join(",")),
         }
     });
-    let path = scratch.join(GENERATED).join("x86_64-adx.s");
+    let path = scratch.join(GENERATED).join(format!("{backend}.s"));
     Ok(fs::write(path, written.collect::<String>())?)
 }
 
@@ -230,13 +261,21 @@ fn prepare(change: &Change, scratch: &Path) -> Result<(String, bool)> {
     let main = fs::read_to_string(root().join(MAIN))?;
     let needs: Vec<_> = main.lines().filter(|l| l.starts_with("needs ")).collect();
     let ladder = |last: &str| format!("{}{PROVE_LADDER}{last};;\n", needs.join("\n"));
+    let entries = KERNELS.map(|kernel| (kernel.name, kernel.program()));
     Ok(match change {
         Change::Code(edit) => {
-            write_listing(scratch, edited_code(*edit)?)?;
+            let blob = edited_code(&X86_64, ADX.assemble(&entries)?, *edit)?;
+            write_listing(scratch, ADX.name, blob)?;
             (ladder("gate correct"), false)
         }
+        Change::ArmCode(backend, edit) => {
+            let blob = edited_code(&ARM64, backend.assemble(&entries)?, *edit)?;
+            write_listing(scratch, backend.name, blob)?;
+            let proof = format!("prove_correct (arm_prover {:?}) \"x25519\"", backend.name);
+            (format!("{}\n{proof};;\n", needs.join("\n")), false)
+        }
         Change::SecretCondition => {
-            write_listing(scratch, add_secret_condition(scratch)?)?;
+            write_listing(scratch, ADX.name, add_secret_condition(scratch)?)?;
             (REFINE_LADDER.into(), true)
         }
         Change::Theorem(spoil) => (ladder(spoil), false),

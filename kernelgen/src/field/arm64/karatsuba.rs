@@ -22,7 +22,10 @@ impl Limb {
 
     fn halves(&mut self, block: &mut Block) -> [Word; 2] {
         let whole = self.0;
-        [whole, *self.1.get_or_insert_with(|| high_half(block, whole))]
+        [
+            whole,
+            *self.1.get_or_insert_with(|| high_half(block, whole)),
+        ]
     }
 }
 
@@ -60,10 +63,17 @@ fn add_shifted(block: &mut Block, sum: &mut [Word; 2], x: Word, shift: u32) {
 }
 
 /// x·y, for two words each. The products x_i·y_j with (i, j) in `by_halves` are made of UMULLs.
-fn half_product(block: &mut Block, x: [Word; 2], y: [Word; 2], by_halves: &[(usize, usize)]) -> [Word; 4] {
+fn half_product(
+    block: &mut Block,
+    x: [Word; 2],
+    y: [Word; 2],
+    by_halves: &[(usize, usize)],
+) -> [Word; 4] {
     let (mut x, mut y) = (x.map(Limb::new), y.map(Limb::new));
     let mut product = |block: &mut Block, i: usize, j: usize| {
-        if !by_halves.contains(&(i, j)) { return wide_product(block, x[i].0, y[j].0); }
+        if !by_halves.contains(&(i, j)) {
+            return wide_product(block, x[i].0, y[j].0);
+        }
         let (x, y) = (x[i].halves(block), y[j].halves(block));
         narrow_product(block, x, y)
     };
@@ -114,7 +124,11 @@ impl Multiplier for Karatsuba {
         let mut a = a.map(Limb::new);
         square_with(block, |block, i, j| {
             let (x, y) = (a[i].halves(block), a[j].halves(block));
-            if i == j { narrow_square(block, x) } else { narrow_product(block, x, y) }
+            if i == j {
+                narrow_square(block, x)
+            } else {
+                narrow_product(block, x, y)
+            }
         })
     }
 
