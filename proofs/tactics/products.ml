@@ -35,24 +35,20 @@ let cancel_by e x (form,used) =
 
 (* Undoes the carry chains behind a sum of carries, latest first. That leaves the words that they
    made and the products that went in. Fixes the atom, if the bounds on those force it. *)
-let settle_by_unwinding equations expansions atom =
-  let present (form,_) x = coefficient form x <>/ num_0 in
-  let unwind e state = match e.quotient with
-      _ when e.remainder = atom -> cancel_by e atom state
-    | Some q when present state q && not(is_settled q) -> cancel_by e q state
-    | _ -> state in
-  let expand e state = if present state e.remainder then cancel_by e e.remainder state else state in
-  (* The factors of those products may also have been added on their own. *)
-  let factors = flat(map (frees o (fun e -> e.remainder)) expansions) in
-  let is_factor e = mem e.remainder factors in
-  let state = rev_itlist unwind (filter (not o is_factor) equations) (atom |=> num_1,[]) in
-  let _,used = rev_itlist expand (expansions @ filter is_factor equations) state in
+let settle_by_unwinding equations atom =
+  let unwind e state =
+    let present x = coefficient (fst state) x <>/ num_0 in
+    match e.quotient with
+      Some q when present q && not(is_settled q) -> cancel_by e q state
+    | _ -> if present e.remainder then cancel_by e e.remainder state else state in
+  let _,used = rev_itlist unwind equations (atom |=> num_1,[]) in
   let scale = itlist (lcm_num o denominator o fst) used num_1 in
   let zero = CONV_RULE (LAND_CONV INT_POLY_CONV) (sum_of_zeros(map (fun (c,th) -> scale */ c,th) used)) in
   let others = rand(concl(INT_POLY_CONV(term_of_form(undefine atom (form_of(lhand(concl zero))))))) in
   let low,high = bounds_of others in
-  let value = ceiling_num(minus_num high // scale) in
-  if value <>/ floor_num(minus_num low // scale) then failwith "settle_by_unwinding";
+  let least,most = bounds_of atom in
+  let value = max_num least (minus_num(floor_num(high // scale))) in
+  if value <>/ min_num most (floor_num(minus_num low // scale)) then failwith "settle_by_unwinding";
   let keep threshold (kept,dropped) =
     let cases = halves atom threshold in
     let assumed x = if x = atom then ASSUME(dropped(concl cases)) else range_of x in
@@ -60,8 +56,8 @@ let settle_by_unwinding equations expansions atom =
     let range = kept(concl cases) in
     set_range(if range = lhand(concl cases) then DISJ_CASES cases (ASSUME range) (CONTR range absurd)
               else DISJ_CASES cases (CONTR range absurd) (ASSUME range)) in
-  if value </ snd(bounds_of atom) then keep value (lhand,rand);
-  if value >/ fst(bounds_of atom) then keep (value -/ num_1) (rand,lhand);;
+  if value </ most then keep value (lhand,rand);
+  if value >/ least then keep (value -/ num_1) (rand,lhand);;
 
 (* Makes one atom of carries that have the same weight, and settles it. *)
 let settle_together expansions form carries =
@@ -71,7 +67,7 @@ let settle_together expansions form carries =
   let total = rand(concl name) in
   add_equation total None (fun () -> AS_DIFFERENCE name);
   let definition::earlier = (!known).equations in
-  settle_by_unwinding (definition::earlier) expansions total;
+  settle_by_unwinding (definition::earlier @ expansions) total;
   (* From now on the sum stands in for one of its carries, which goes last. *)
   let carry = hd carries in
   let c = coefficient definition.form carry in
@@ -97,8 +93,8 @@ let congruent a b n =
   let open_carries() = filter (fun x -> matters left x && not(is_settled x)) quotients in
   let weight x = abs_num(coefficient left x) in
   let fellows x = filter (fun y -> weight y =/ weight x) (open_carries()) in
-  do_list (fun x -> try settle_by_unwinding (!known).equations [] x with Failure _ -> ()) (open_carries());
-  (match filter (fun x -> length(fellows x) > 1) (open_carries()) with
+  do_list (fun x -> try settle_by_unwinding (!known).equations x with Failure _ -> ()) (open_carries());
+  (match open_carries() with
      [] -> ()
    | x::_ -> try settle_together expansions left (fellows x) with Failure _ ->
              failwith "the result is wrong, or a carry that the code drops may be set");
