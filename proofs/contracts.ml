@@ -2,7 +2,8 @@
    that implements the program. *)
 
 needs "scalarmul/kernels.ml";;
-needs "slots/tactics.ml";;
+needs "lanes/fixed_base.ml";;
+needs "lanes/ladder.ml";;
 needs "statements.ml";;
 needs "tactics/kernels.ml";;
 
@@ -42,7 +43,9 @@ let prove_fulfils (name,theorem) =
 let fulfilled = map prove_fulfils
  ["x25519",X25519_KERNEL; "x25519_base",X25519_BASE_KERNEL; "ed25519_base",ED25519_BASE_KERNEL;
   "scalar_reduce",SCALAR_REDUCE_KERNEL; "scalar_muladd",SCALAR_MULADD_KERNEL; "invert",INVERT_KERNEL;
-  "decode_vartime",DECODE_VARTIME_KERNEL; "verify_vartime",VERIFY_VARTIME_KERNEL];;
+  "decode_vartime",DECODE_VARTIME_KERNEL; "verify_vartime",VERIFY_VARTIME_KERNEL;
+  "x25519_base_lanes",X25519_BASE_LANES_KERNEL; "ed25519_base_lanes",ED25519_BASE_LANES_KERNEL;
+  "x25519_lanes",X25519_LANES_KERNEL];;
 
 (* |- NAME_correct (backend,convention) entry. *)
 let prove_correct backend name =

@@ -4,7 +4,7 @@ needs "examples/rfc7748.ml";;
 needs "examples/rfc8032.ml";;
 needs "scalarmul/signatures.ml";;
 needs "contracts.ml";;
-needs "gate.ml";;
+needs "joins.ml";;
 needs "machine/x86.ml";;
 needs "machine/arm.ml";;
 
@@ -19,3 +19,4 @@ prove_backend (x86_prover "x86_64-adx") (`x86_backend`,`system_v`);;
 prove_backend (x86_prover "x86_64-baseline") (`x86_backend`,`system_v`);;
 prove_backend (arm_prover "arm64-schoolbook") (`arm_backend`,`aapcs64`);;
 prove_backend (arm_prover "arm64-karatsuba") (`arm_backend`,`aapcs64`);;
+prove_backend (avx2_prover "x86_64-avx2") (`x86_backend`,`system_v_avx2`);;

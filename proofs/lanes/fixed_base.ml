@@ -32,8 +32,9 @@ let STAGE_LANES = map stage_lane_theorem [0; 1; 2; 3];;
 let ADDEND_COMPLETED = prove
  (`!a p m d e f g h.
      addend a (p,m,d,&1) /\ e === p - m /\ f === &1 /\ g === &1 /\ h === p + m ==> completed a (e,f,g,h)`,
-  REWRITE_TAC[addend; completed] THEN REPEAT STRIP_TAC THEN
-  TRY(MP_TAC MODP_SMALL_NONZERO THEN ASM_MESON_TAC[MODP_SYM; MODP_TRANS]) THEN ASM_MODP_TAC[]);;
+  REWRITE_TAC[addend; completed] THEN REPEAT GEN_TAC THEN STRIP_TAC THEN
+  REPEAT(CONJ_TAC THENL [MODP_REPLACE_TAC `&1` [] THEN NONZERO_TAC[]; ALL_TAC]) THEN
+  CONJ_TAC THEN ASM_MODP_TAC[]);;
 
 (* The points that the assumptions say are staged, from lane 0 up. *)
 let staged_points assumptions =
