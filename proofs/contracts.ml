@@ -4,11 +4,13 @@
 needs "scalarmul/kernels.ml";;
 needs "lanes/fixed_base.ml";;
 needs "lanes/ladder.ml";;
+needs "lanes/ladder_across.ml";;
+needs "lanes/point_across.ml";;
 needs "statements.ml";;
 needs "tactics/kernels.ml";;
 
 let unfold_statement name =
-  CONV_RULE (RAND_CONV(PURE_REWRITE_CONV[secret_kernel] THENC DEPTH_CONV(BETA_CONV ORELSEC NUM_SUB_CONV)))
+  CONV_RULE (RAND_CONV(PURE_REWRITE_CONV shorthands THENC DEPTH_CONV(BETA_CONV ORELSEC NUM_SUB_CONV)))
             (SPEC_ALL(assoc name kernel_statements));;
 
 let VALUE_IS_NUMBER = prove
@@ -45,7 +47,8 @@ let fulfilled = map prove_fulfils
   "scalar_reduce",SCALAR_REDUCE_KERNEL; "scalar_muladd",SCALAR_MULADD_KERNEL; "invert",INVERT_KERNEL;
   "decode_vartime",DECODE_VARTIME_KERNEL; "verify_vartime",VERIFY_VARTIME_KERNEL;
   "x25519_base_lanes",X25519_BASE_LANES_KERNEL; "ed25519_base_lanes",ED25519_BASE_LANES_KERNEL;
-  "x25519_lanes",X25519_LANES_KERNEL];;
+  "x25519_lanes",X25519_LANES_KERNEL; "x25519_across",X25519_ACROSS_KERNEL;
+  "verify_across_vartime",VERIFY_ACROSS_VARTIME_KERNEL];;
 
 (* |- NAME_correct (backend,convention) entry. *)
 let prove_correct backend name =

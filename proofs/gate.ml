@@ -39,7 +39,7 @@ let check_backend label (maker,convention) =
   fun name correct can_enter ->
     let entry = int_term(entry_offset label name) and statement = assoc name kernel_statements in
     let expected = list_mk_comb(mk_const(name ^ "_correct",[]),[target; entry]) in
-    let _,[_; _; secret; requires; _] = strip_comb(rand(concl(PURE_REWRITE_CONV[statement; secret_kernel] expected))) in
+    let _,[_; _; secret; requires; _] = strip_comb(rand(concl(PURE_REWRITE_CONV(statement::shorthands) expected))) in
     let theorem suffix = String.uppercase_ascii(name_of(constant "") ^ "_" ^ name ^ suffix) in
     check_theorem (theorem "_CORRECT") expected correct;
     check_theorem (theorem "_ENTERABLE") (list_mk_comb(`enterable`,[target; entry; requires])) can_enter;

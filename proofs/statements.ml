@@ -26,6 +26,20 @@ let secret_kernel = define_statement
               value m' 0 OUT = &0 /\ value m' IN0 (scratch_end - IN0) = &0 /\
               !i. scratch_end <= i ==> m' i = m i)`;;
 
+(* The hint is not mentioned: it may be anything. *)
+let verification_kernel = define_statement
+ `verification_kernel target entry <=>
+    kernel target entry F (\m. number_at m SIG_K < l25519)
+      (\m m'. decoded (number_at m IN0) (value m' POINT0_OK 1) (value m' POINT0_X 4,value m' POINT0_Y 4) /\
+              decoded (number_at m IN1) (value m' POINT1_OK 1) (value m' POINT1_X 4,value m' POINT1_Y 4) /\
+              value m' OUT 1 =
+              if ?A R. decodes_liberally (number_at m IN0) A /\ decodes_liberally (number_at m IN1) R /\
+                       group_equation (if value m COFACTORED 1 = &0 then 1 else 8)
+                                      A R (number_at m SIG_S) (number_at m SIG_K)
+              then &1 else &0)`;;
+
+let shorthands = [secret_kernel; verification_kernel];;
+
 let kernel_statements =
  ["x25519",define_statement
   `x25519_correct target entry <=>
@@ -82,17 +96,16 @@ let kernel_statements =
                  &(x25519 (number_at m (LANE_SCALARS + 12)) (number_at m (LANE_POINTS + 12))) /\
                value m' 0 OUT = &0 /\ value m' OUT (LANE_OUT - OUT) = &0)`;
 
-  (* The hint is not mentioned: it may be anything. *)
+  "x25519_across",define_statement
+  `x25519_across_correct target entry <=>
+     secret_kernel target entry LANE_SCRATCH_END
+       (\m. &(x25519 (number_at m IN0) (number_at m IN1)))`;
+
   "verify_vartime",define_statement
-  `verify_vartime_correct target entry <=>
-     kernel target entry F (\m. number_at m SIG_K < l25519)
-       (\m m'. decoded (number_at m IN0) (value m' POINT0_OK 1) (value m' POINT0_X 4,value m' POINT0_Y 4) /\
-               decoded (number_at m IN1) (value m' POINT1_OK 1) (value m' POINT1_X 4,value m' POINT1_Y 4) /\
-               value m' OUT 1 =
-               if ?A R. decodes_liberally (number_at m IN0) A /\ decodes_liberally (number_at m IN1) R /\
-                        group_equation (if value m COFACTORED 1 = &0 then 1 else 8)
-                                       A R (number_at m SIG_S) (number_at m SIG_K)
-               then &1 else &0)`];;
+  `verify_vartime_correct target entry <=> verification_kernel target entry`;
+
+  "verify_across_vartime",define_statement
+  `verify_across_vartime_correct target entry <=> verification_kernel target entry`];;
 
 (* Some state meets the whole precondition of a kernel that has this requirement. *)
 let enterable = new_definition

@@ -92,24 +92,24 @@ slots! {
 /// Four field elements side by side: ten vectors, each with one limb of every lane.
 pub const LANES_WORDS: usize = 40;
 
-// The four-lane kernels neither decode nor verify, so they reuse that room.
+// Secret kernels neither decode nor verify, so they reuse that room.
 slots! {
     LANE_SLOTS from POINT_SCRATCH_END.index().next_multiple_of(4);
 
     // Four numbers of four words each, on their way into lanes.
     STAGED0: 16, STAGED1: 16, STAGED2: 16,
-    // The factor that a multiplication has scaled by 19.
-    TIMES19: LANES_WORDS,
     LE: LANES_WORDS, LF: LANES_WORDS, LG: LANES_WORDS, LH: LANES_WORDS,
     LX: LANES_WORDS, LY: LANES_WORDS, LZ: LANES_WORDS, LT: LANES_WORDS,
-    LA: LANES_WORDS, LB: LANES_WORDS, LC: LANES_WORDS,
+    LA: LANES_WORDS, LB: LANES_WORDS, LC: LANES_WORDS, LD: LANES_WORDS,
     LANE_SWAPS: 4, LANE_LAST_BITS: 4,
     LANE_SCRATCH_END: 0,
     LANE_OUT: 16,
     LANE_FRAME_END: 0;
 
-    LANE_SCALARS = STAGED0, LANE_POINTS = STAGED1,
-    LX1 = LC, LX2 = LX, LZ2 = LY, LX3 = LZ, LZ3 = LT
+    LANE_SCALARS = STAGED0, LANE_POINTS = STAGED1, LANE_SIGNS = LANE_SWAPS,
+    LX1 = LX, LX2 = LZ, LZ2 = LT,
+    LADDER = LE, SIGNED_X1 = LF,
+    LEFT = LA, RIGHT = LB
 }
 
 pub fn all() -> impl Iterator<Item = &'static Slot> {
@@ -117,4 +117,6 @@ pub fn all() -> impl Iterator<Item = &'static Slot> {
 }
 
 pub const FRAME_WORDS: usize = LANE_FRAME_END.index();
-const _: () = assert!(SCALAR_FRAME_END.index() <= FRAME_WORDS);
+
+// Verification has LA to LD as well as its tables.
+const _: () = assert!(SCALAR_FRAME_END.index() <= LA.index());

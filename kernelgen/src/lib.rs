@@ -12,6 +12,7 @@ pub mod emit;
 pub mod field;
 pub mod frame;
 pub mod group;
+pub mod lane_constants;
 pub mod lane_operation;
 pub mod operation;
 #[cfg(all(

@@ -14,8 +14,12 @@ use memmap2::{Mmap, MmapMut};
 use num_bigint::BigUint;
 use std::sync::LazyLock;
 
-static TABLE: LazyLock<Vec<u64>> =
-    LazyLock::new(|| table::elements().iter().flat_map(words::<4>).collect());
+/// Aligned as in the library, so that no vector load straddles two cache lines.
+#[repr(C, align(32))]
+struct Element([u64; 4]);
+
+static TABLE: LazyLock<Vec<Element>> =
+    LazyLock::new(|| table::elements().iter().map(words).map(Element).collect());
 
 #[repr(C, align(64))]
 #[derive(Clone)]
@@ -69,7 +73,7 @@ impl Probe {
     ///
     /// The program's slots must lie in the frame, and the indices of its lookups in their tables.
     pub unsafe fn run(&self, frame: &mut Frame) {
-        type Entry = unsafe extern "C" fn(*mut Frame, *const u64);
+        type Entry = unsafe extern "C" fn(*mut Frame, *const Element);
         // SAFETY: the mapping starts with an entry point that this CPU supports, and the caller
         // answers for the addresses that it uses.
         unsafe { std::mem::transmute::<*const u8, Entry>(self.0.as_ptr())(frame, TABLE.as_ptr()) }

@@ -6,8 +6,11 @@
 //! | 1 to 128 | j·B |
 //! | 129 to 256 | j·2^128·B |
 //! | 257 to 1072 | 51 rows of 16: j·32^i·B |
+//!
+//! The vectors of [`lane_constants`] follow.
 
 use crate::curve::{Point, two_to};
+use crate::lane_constants;
 use num_bigint::BigUint;
 
 pub const ENTRY_WORDS: usize = 12;
@@ -25,7 +28,10 @@ pub const ROW_WORDS: usize = ROW_ENTRIES * ENTRY_WORDS;
 /// counters and multiples both start at 1.
 pub const ROW_ORIGIN: usize = 2 * BYTE_MULTIPLES * ENTRY_WORDS - ROW_WORDS;
 
-/// The table, as field elements of four words each.
+/// The word at which the points end.
+pub const CONSTANTS_ORIGIN: usize = (1 + 2 * BYTE_MULTIPLES) * ENTRY_WORDS + ROWS * ROW_WORDS;
+
+/// The table, as numbers of four words each.
 pub fn elements() -> Vec<BigUint> {
     let mut points = vec![Point::identity()];
     for shift in [0, 128] {
@@ -40,7 +46,15 @@ pub fn elements() -> Vec<BigUint> {
         unit = row[ROW_ENTRIES - 1].add(&row[ROW_ENTRIES - 1]);
         points.extend(row);
     }
-    points.iter().flat_map(Point::entry).collect()
+    let constants = lane_constants::ALL.iter().map(|vector| {
+        let lanes = vector.iter().rev();
+        lanes.fold(BigUint::ZERO, |high, &lane| (high << 64) + lane)
+    });
+    points
+        .iter()
+        .flat_map(Point::entry)
+        .chain(constants)
+        .collect()
 }
 
 fn multiples(point: &Point, count: usize) -> Vec<Point> {

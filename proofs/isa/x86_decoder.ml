@@ -147,6 +147,10 @@ x86_define
      if form = 0x111 /\ op = 0x73 then register_form rex l (\reg a l. next_byte l (\n l.
        if 63 < n then NONE else if reg = 2 then accept_vector (Vpsrlq v a n) l
        else if reg = 6 then accept_vector (Vpsllq v a n) l else NONE))
+     else if (form = 0x111 \/ form = 0x101) /\ v = 0 /\ op = 0x70 then register_form rex l (\reg a l.
+       next_byte l (\x l.
+         if ~(x = 0x4e \/ x = 0xee) then NONE else accept_vector
+           ((if form = 0x111 then Vpshufd else Vpshufd128) reg a (bits_of x 1 1) (bits_of x 5 1)) l))
      else if form = 0x111 then operands rex l (\reg. packed_opcode op reg v)
      else if form = 0x112 /\ v = 0 /\ op = 0x6f
      then operands rex l (\reg rm. accept_vector (Vmovdqu (Gpr reg) rm))
@@ -156,8 +160,15 @@ x86_define
      else if form = 0x211 /\ op = 0x29 then operands rex l (\reg rm. accept_vector (Vpcmpeqq reg v rm))
      else if form = 0x211 /\ w = 0 /\ v = 0 /\ op = 0x59
      then operands rex l (\reg rm. accept_vector (Vpbroadcastq reg rm))
-     else if form = 0x101 /\ w = 1 /\ v = 0 /\ op = 0x6e
-     then register_form rex l (\reg r. accept_vector (Vmovq reg r))
+     else if form = 0x211 /\ w = 0 /\ op = 0x36 then operands rex l (\reg rm. accept_vector (Vpermd reg v rm))
+     else if form = 0x211 /\ w = 0 /\ v = 0 /\ op = 0x5a then next_byte l (\modrm l.
+       if bits_of modrm 6 2 = 3 then NONE else memory_operand rex modrm l (\b e.
+         accept_vector (Vbroadcasti128 (bits_of modrm 3 3 + 8 * bits_of rex 2 1) (Memory b e))))
+     else if form = 0x113 /\ v = 0 /\ op = 0x12 then operands rex l (\reg rm. accept_vector (Vmovddup reg rm))
+     else if form = 0x311 /\ w = 1 /\ v = 0 /\ op = 0x00
+     then operands rex l (\reg rm l. next_byte l (\x. accept_vector (Vpermq reg rm x)))
+     else if form = 0x311 /\ w = 0 /\ op = 0x02 then operands rex l (\reg rm l. next_byte l (\x l.
+       if x = 0x0f then accept_vector (Vpblendd reg v rm x) l else NONE))
      else if form = 0x311 /\ w = 0 /\ op = 0x46 then operands rex l (\reg rm l. next_byte l (\x l.
        if bits_of x 2 2 = 0 /\ bits_of x 6 2 = 0
        then accept_vector (Vperm2i128 reg v rm (bits_of x 0 2) (bits_of x 4 2)) l else NONE))

@@ -13,12 +13,14 @@ do_list x86_define [`MXCSR = 24`; `SHUFFLED = 28`; `ymm_lane (y:num) l = 32 + 4 
 (* The destination comes first, and `Gpr y` as an operand stands for vector register y. *)
 let x86_vector_INDUCT,x86_vector_RECURSION = define_type
  "x86_vector =
-    Vmovdqu x86_operand x86_operand | Vmovq num num | Vpbroadcastq num x86_operand
+    Vmovdqu x86_operand x86_operand | Vpbroadcastq num x86_operand
   | Vpaddq num num x86_operand | Vpsubq num num x86_operand | Vpmuludq num num x86_operand
   | Vpand num num x86_operand | Vpxor num num x86_operand | Vpcmpeqq num num x86_operand
   | Vpsllq num num num | Vpsrlq num num num
   | Vpunpcklqdq num num x86_operand | Vpunpckhqdq num num x86_operand
-  | Vperm2i128 num num x86_operand num num
+  | Vperm2i128 num num x86_operand num num | Vpermq num x86_operand num | Vpermd num num x86_operand
+  | Vpshufd num num num num | Vpshufd128 num num num num | Vpblendd num num x86_operand num
+  | Vbroadcasti128 num x86_operand | Vmovddup num x86_operand
   | Vzeroall | Vldmxcsr num expression | Vstmxcsr num expression | Lfence";;
 
 let lane_operand = new_recursive_definition x86_operand_RECURSION
@@ -45,12 +47,19 @@ x86_define
 
 x86_define `zero_vector y = for_lanes (\l. [Set (ymm_lane y l) (Lit(&0))])`;;
 
-(* Shift counts are below 64. The two MXCSR instructions touch four bytes; here they read a word, and
+(* The half of a lane in SHUFFLED that the low three bits of i pick. *)
+x86_define
+ `shuffled_half i =
+    let by_bit = \n. IfZero (Mod (Div i n) 1) and source = \l. Reg(SHUFFLED + l) in
+    let whole = by_bit 2 (by_bit 1 (source 0) (source 1)) (by_bit 1 (source 2) (source 3)) in
+    by_bit 0 (Mod whole 32) (Div whole 32)`;;
+
+(* VPSHUFD and VPBLENDD are decoded only where they move whole lanes. Shift counts are below 64.
+   The two MXCSR instructions touch four bytes; here they read a word, and
    the store writes its other half back unchanged, so theorems bound more accesses than happen. *)
 let x86_vector_meaning = new_recursive_definition x86_vector_RECURSION
  `x86_vector_meaning (Vmovdqu to from) =
     for_lanes (\l. get_operand RESULT (lane_operand from l) +++ put_result (lane_operand to l)) /\
-  x86_vector_meaning (Vmovq d r) = (zero_vector d +++ [Set (ymm_lane d 0) (Reg r)]) /\
   x86_vector_meaning (Vpbroadcastq d b) =
     (get_operand RESULT (lane_operand b 0) +++ for_lanes (\l. put_result (Gpr(ymm_lane d l)))) /\
 
@@ -69,6 +78,22 @@ let x86_vector_meaning = new_recursive_definition x86_vector_RECURSION
   x86_vector_meaning (Vpunpckhqdq d a b) = shuffle d a b (\l. 4 * l MOD 2 + 2 * l DIV 2 + 1) /\
   x86_vector_meaning (Vperm2i128 d a b low high) =
     shuffle d a b (\l. 2 * (if l < 2 then low else high) + l MOD 2) /\
+  x86_vector_meaning (Vpermq d b picks) = shuffle d d b (\l. 4 + (picks DIV 4 EXP l) MOD 4) /\
+  x86_vector_meaning (Vpermd d a b) =
+    (for_lanes (\l. get_operand (SHUFFLED + l) (lane_operand b l)) +++
+     for_lanes (\l. [Set (ymm_lane d l)
+                         (Plus (shuffled_half (Reg(ymm_lane a l)))
+                               (Times (Lit(&2 pow 32)) (shuffled_half (Div (Reg(ymm_lane a l)) 32))))])) /\
+  x86_vector_meaning (Vpshufd d a even odd) =
+    shuffle d a (Gpr a) (\l. 2 * l DIV 2 + if l MOD 2 = 0 then even else odd) /\
+  x86_vector_meaning (Vpshufd128 d a even odd) =
+    ([Set FIRST (Reg(ymm_lane a even)); Set SECOND (Reg(ymm_lane a odd))] +++ zero_vector d +++
+     [Set (ymm_lane d 0) (Reg FIRST); Set (ymm_lane d 1) (Reg SECOND)]) /\
+  x86_vector_meaning (Vpblendd d a b picks) = shuffle d a b (\l. l + 4 * (picks DIV 4 EXP l) MOD 2) /\
+  x86_vector_meaning (Vbroadcasti128 d b) =
+    (get_operand FIRST (lane_operand b 0) +++ get_operand SECOND (lane_operand b 1) +++
+     for_lanes (\l. [Set (ymm_lane d l) (Reg(if l MOD 2 = 0 then FIRST else SECOND))])) /\
+  x86_vector_meaning (Vmovddup d b) = shuffle d d b (\l. 4 + 2 * l DIV 2) /\
 
   x86_vector_meaning Vzeroall = for_lanes (\i. for_lanes (\j. zero_vector (4 * i + j))) /\
   x86_vector_meaning (Vldmxcsr base e) = [Load RESULT base e; Set MXCSR (Mod (Reg RESULT) 32)] /\

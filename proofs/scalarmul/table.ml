@@ -22,7 +22,7 @@ let entries_from = new_definition
         ==> reduced_multiple (table_multiple(e + i)) (EL (3 * i) l,EL (3 * i + 1) l,
                                                       EL (3 * i + 2) l)`;;
 
-let ENTRIES_END = prove(`entries_from 1073 []`,REWRITE_TAC[entries_from] THEN ARITH_TAC);;
+let ENTRIES_END = prove(`entries_from 1073 l`,REWRITE_TAC[entries_from] THEN ARITH_TAC);;
 
 let ENTRIES_STEP = prove
  (`entries_from next l ==> e + 1 = next ==> table_multiple e = n ==> base_multiple n (p,m,d)
@@ -42,7 +42,7 @@ let TABLE_ENTRIES =
   let step = REWRITE_RULE[P25519_VALUE] ENTRIES_STEP in
   let variables = [`next:num`; `l:num list`; `e:num`; `n:num`; `p:num`; `m:num`; `d:num`] in
   let rec entries e list =
-    if not(is_cons list) then ENTRIES_END else
+    if e = 1073 then INST [list,`l:num list`] ENTRIES_END else
     let elements,rest = nsplit dest_cons (1--3) list and index = mk_small_numeral e in
     let place =
       (REWR_CONV table_multiple THENC NUM_REDUCE_CONV) (mk_comb(`table_multiple`,index)) in

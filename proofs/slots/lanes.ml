@@ -27,16 +27,25 @@ let each_lane = new_definition `each_lane P <=> P 0 /\ P 1 /\ P 2 /\ P 3`;;
 
 (* A carried result is loose too. Saying so here spares every user a step. *)
 let lane_mul_op = new_definition
- `LaneMul d scratch a b = Op [d,40; scratch,40] (\m. loose(value m a 40) /\ loose(value m b 40))
+ `LaneMul d a b = Op [d,40] (\m. loose(value m a 40) /\ loose(value m b 40))
    (\m m'. carried(value m' d 40) /\ loose(value m' d 40) /\
            each_lane (\l. (lane l (value m' d 40) == lane l (value m a 40) * lane l (value m b 40))
                           (mod &p25519)))`;;
 
-let lane_add_multiple_op = new_definition
- `LaneAddMultiple d a b c = Op [d,40] (\m. loose(value m a 40) /\ loose(value m b 40))
+let square_plus_op = new_definition
+ `SquarePlus d a b c = Op [d,40] (\m. loose(value m a 40) /\ carried(value m b 40))
    (\m m'. carried(value m' d 40) /\ loose(value m' d 40) /\
-           each_lane (\l. (lane l (value m' d 40) == lane l (value m a 40) + &c * lane l (value m b 40))
+           each_lane (\l. (lane l (value m' d 40) == lane l (value m a 40) pow 2 + c * lane l (value m b 40))
                           (mod &p25519)))`;;
+
+let butterfly_op = new_definition
+ `Butterfly d e a b c = Op [d,40; e,40]
+   (\m. loose(value m a 40) /\ loose(value m b 40) /\ carried(value m c 40))
+   (\m m'. loose(value m' d 40) /\ loose(value m' e 40) /\
+           each_lane (\l. (lane l (value m' d 40) ==
+                           lane l (value m c 40) + lane l (value m a 40) * lane l (value m b 40)) (mod &p25519) /\
+                          (lane l (value m' e 40) ==
+                           lane l (value m c 40) - lane l (value m a 40) * lane l (value m b 40)) (mod &p25519)))`;;
 
 let lane_add_op = new_definition
  `LaneAdd d a b = Op [d,40] (\m. carried(value m a 40) /\ carried(value m b 40))
@@ -68,16 +77,16 @@ let from_lane_op = new_definition
 
 (* As three Scans, in row 4 i + l - 3. *)
 let scan_entry_op = new_definition
- `ScanEntry table d j i l = Op [d,12]
+ `ScanEntry table plus minus dxy j i l = Op [plus,4; minus,4; dxy,4]
    (\m. value m j 1 <= &16 /\ &1 <= value m i 1 /\ value m i 1 <= &((54 - l) DIV 4))
-   (\m m'. ALL (\c. value m' (d + 4 * c) 4 =
+   (\m m'. ALL (\(d,c). value m' d 4 =
                     if value m j 1 = &0 then element table (&4 * &c)
                     else element table (&12 * (&192 + &16 * (&4 * value m i 1 + &l) + value m j 1) + &4 * &c))
-               [0; 1; 2])`;;
+               [plus,0; minus,1; dxy,2])`;;
 
 let OPERATION_CONV =
   OPERATION_CONV ORELSEC
-  (GEN_REWRITE_CONV I [lane_mul_op; lane_add_multiple_op; lane_add_op; lane_sub_op; lane_select_op;
+  (GEN_REWRITE_CONV I [lane_mul_op; square_plus_op; butterfly_op; lane_add_op; lane_sub_op; lane_select_op;
                        spread_op; from_lane_op; scan_entry_op] THENC
    RAND_CONV(REWRITE_CONV[each_lane; ALL]) THENC NUM_REDUCE_CONV);;
 

@@ -1,7 +1,7 @@
 (* Defines each routine NAME of kernelgen as the constant NAME_program. These definitions are not
    trusted: the bytes of each back end are proved to implement them. *)
 
-needs "slots/lanes.ml";;
+needs "slots/across.ml";;
 needs "slots/table.ml";;
 
 let _::slot_lines::routine_texts =

@@ -1,6 +1,7 @@
 (* Proves that a block of instructions meets a contract: executes it, and decides what is left. *)
 
-needs "slots/lanes.ml";;
+needs "slots/across.ml";;
+needs "tactics/constants.ml";;
 needs "tactics/decide.ml";;
 needs "tactics/execution.ml";;
 
@@ -64,7 +65,8 @@ let decide_for_any_slots =
       | Comb(Comb(Comb(Const("value",_),_),a),_) when is_numeral a -> apply renaming tm
       | Comb(f,x) when not(is_literal tm) -> mk_comb(rename f,rename x)
       | _ -> tm in
-    let ranges = map (PART_MATCH rand WORD_RANGE) words @ inputs in
+    let range word = try constant_range word with Failure _ -> PART_MATCH rand WORD_RANGE word in
+    let ranges = map range words @ inputs in
     let parts = [map concl ranges @ sort (fun a b -> rename a < rename b) preconditions; definitions; [goal]] in
     let th = remembered(mk_flist(map (fun part -> mk_list(map rename part,`:bool`)) parts)) in
     itlist PROVE_HYP ranges (INST (zip originals variables) th);;

@@ -120,15 +120,12 @@ let rec EXPAND_CONV tm =
       let results = divide (lhand(rand(concl th))) (rand(rand(concl th))) in
       again(TRANS th ((if name = "div" then CONJUNCT1 else CONJUNCT2) results))
   | Comb(Comb(Comb(Const("COND",_),_),_),_) -> again(CHOOSE_CONV tm)
-  | Comb(Comb(Const("bit_and",_),_),_) ->
-      let mask_last tm = if is_literal(rand tm) || not(is_literal(lhand tm)) then REFL tm
-                         else SPECL [lhand tm; rand tm] BIT_AND_SYM in
-      let th = (BINOP_CONV NORMAL_CONV THENC mask_last) tm in
-      let x = lhand(rand(concl th)) and mask = rand(rand(concl th)) in
-      if not(is_literal mask) then undecided mask else
-      let width = find (fun w -> pow2 w -/ num_1 =/ dest_intconst mask) (0--64) in
-      let rule = by_arithmetic(SPECL [mk_small_numeral width; x] BIT_AND_MASK) in
-      again(TRANS th (CONV_RULE (LAND_CONV(RAND_CONV ARITHMETIC_CONV)) rule))
+  | Comb(Comb(Const(("bit_and"|"bit_xor"),_),_),_) ->
+      let unknown tm =
+        if is_literal(lhand tm) || is_literal(rand tm) then failwith "it masks with bits that are not in a row"
+        else undecided(rand tm) in
+      again((BINOP_CONV NORMAL_CONV THENC
+             (MASK_CONV ORELSEC (REWR_CONV BIT_AND_SYM THENC MASK_CONV) ORELSEC unknown)) tm)
   | Comb(Comb(Comb(Const("value",_),_),Comb(Const("num_of_int",_),_)),_) ->
       LAND_CONV (RAND_CONV NORMAL_CONV) tm
   | _ when defined (!known).values tm -> again(apply (!known).values tm)

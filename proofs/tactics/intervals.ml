@@ -100,3 +100,29 @@ let BIT_AND_MASK = prove
     REWRITE_TAC[INT_ARITH `&2 * p - &1 = &2 * (p - &1) + &1`; INT_REM_MUL_ADD] THEN
     SIMP_TAC[INT_DIV_MUL_ADD; INT_OF_NUM_EQ; ARITH_EQ; INT_REM_MUL_REM; INT_POS] THEN
     CONV_TAC INT_REDUCE_CONV THEN ASM_SIMP_TAC[INT_ADD_RID] THEN INT_ARITH_TAC]);;
+
+let BIT_AND_TOP = prove
+ (`!x. bit_and x (&2 pow 63) = &2 pow 63 * (x div &2 pow 63) rem &2`,
+  REWRITE_TAC[bit_and; num_CONV `64`] THEN SPEC_TAC(`63`,`n:num`) THEN INDUCT_TAC THEN
+  ONCE_REWRITE_TAC[bitwise] THEN REWRITE_TAC[INT_POW; INT_DIV_1; INT_REM_MUL] THENL
+   [REWRITE_TAC[bitwise] THEN CONV_TAC INT_REDUCE_CONV THEN INT_ARITH_TAC;
+    ASM_SIMP_TAC[INT_DIV_MUL; INT_OF_NUM_EQ; ARITH_EQ; INT_DIV_DIV; INT_POS] THEN INT_ARITH_TAC]);;
+
+let BIT_XOR_ZERO,BIT_XOR_ONES = (CONJ_PAIR o prove)
+ (`(!x. bit_xor x (&0) = x rem &2 pow 64) /\
+   (!x. bit_xor x (&2 pow 64 - &1) = &2 pow 64 - &1 - x rem &2 pow 64)`,
+  REWRITE_TAC[bit_xor] THEN CONJ_TAC THEN SPEC_TAC(`64`,`n:num`) THEN INDUCT_TAC THEN
+  REWRITE_TAC[bitwise; INT_POW; INT_REM_1; INT_SUB_REFL] THEN
+  REWRITE_TAC[INT_ARITH `&2 * p - &1 = &2 * (p - &1) + &1`; INT_REM_MUL_ADD] THEN
+  SIMP_TAC[INT_DIV_MUL_ADD; INT_OF_NUM_EQ; ARITH_EQ; INT_REM_MUL_REM; INT_POS] THEN
+  CONV_TAC INT_REDUCE_CONV THEN ASM_REWRITE_TAC[INT_ADD_RID] THEN GEN_TAC THEN
+  DISJ_CASES_THEN SUBST1_TAC (SPEC `x:int` INT_REM_2_CASES) THEN CONV_TAC INT_REDUCE_CONV THEN INT_ARITH_TAC);;
+
+(* |- bit_and x mask = ..., or the same for bit_xor, in arithmetic. It fails on any other literal. *)
+let MASK_CONV =
+  let for_literal th = CONV_RULE (LAND_CONV(RAND_CONV ARITHMETIC_CONV)) (SPEC `x:int` th) in
+  let low_bits = map (fun w -> by_arithmetic(SPECL [mk_small_numeral w; `x:int`] BIT_AND_MASK)) (0--64) in
+  let rules = map for_literal ([BIT_AND_TOP; BIT_XOR_ZERO; BIT_XOR_ONES] @ map GEN_ALL low_bits) in
+  fun tm ->
+    let fits th = rand(lhand(concl th)) = rand tm && rator(rator(lhand(concl th))) = rator(rator tm) in
+    INST [lhand tm,`x:int`] (find fits rules);;

@@ -35,6 +35,14 @@ impl Lanes {
         Self::BLOB.compute(X86_64_AVX2.ed25519_base_lanes, [scalar])
     }
 
+    pub(super) fn x25519_across(self, scalar: &[u8; 32], u: &[u8; 32]) -> [u8; 32] {
+        Self::BLOB.compute(X86_64_AVX2.x25519_across, [scalar, u])
+    }
+
+    pub(super) fn verify_across_vartime(self, frame: &mut Frame) {
+        Self::BLOB.run(X86_64_AVX2.verify_across_vartime, frame);
+    }
+
     pub(super) fn x25519(self, items: [(&[u8; 32], &[u8; 32]); 4], results: &mut [[u8; 32]; 4]) {
         let mut frame = Frame::new();
         for (lane, (scalar, u)) in items.into_iter().enumerate() {

@@ -48,6 +48,8 @@ struct LaneOffsets {
     x25519_base_lanes: usize,
     ed25519_base_lanes: usize,
     x25519_lanes: usize,
+    x25519_across: usize,
+    verify_across_vartime: usize,
     end: usize,
 }
 
@@ -185,7 +187,10 @@ impl Assembly {
     }
 
     pub(crate) fn x25519(self, scalar: &[u8; 32], u: &[u8; 32]) -> [u8; 32] {
-        self.blob.compute(self.offsets.x25519, [scalar, u])
+        match self.lanes {
+            Some(lanes) => lanes.x25519_across(scalar, u),
+            None => self.blob.compute(self.offsets.x25519, [scalar, u]),
+        }
     }
 
     /// Returns false, having done nothing, if this back end has no lanes.
@@ -258,7 +263,10 @@ impl Assembly {
         frame.put(HINT_V, &hint.v);
         frame.0[HINT_NEGATIVE].write(hint.v_is_negative.into());
         frame.0[COFACTORED].write(cofactored.into());
-        self.blob.run(self.offsets.verify_vartime, &mut frame);
+        match self.lanes {
+            Some(lanes) => lanes.verify_across_vartime(&mut frame),
+            None => self.blob.run(self.offsets.verify_vartime, &mut frame),
+        }
         // SAFETY: the kernel has written its results.
         match unsafe {
             [

@@ -17,6 +17,14 @@ impl Lanes {
         match self {}
     }
 
+    pub(super) fn x25519_across(self, _: &[u8; 32], _: &[u8; 32]) -> [u8; 32] {
+        match self {}
+    }
+
+    pub(super) fn verify_across_vartime(self, _: &mut super::Frame) {
+        match self {}
+    }
+
     pub(super) fn x25519(self, _: [(&[u8; 32], &[u8; 32]); 4], _: &mut [[u8; 32]; 4]) {
         match self {}
     }

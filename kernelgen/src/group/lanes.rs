@@ -20,50 +20,47 @@ fn extend_lanes(program: &mut Program) {
 /// Where the entries of the four lanes wait: their P, their M and their D.
 pub const STAGED: [Slot; 3] = [STAGED0, STAGED1, STAGED2];
 
-/// (LE, LF, LG, LH) = (LX : LY : LZ : LT) + the staged entries, whose W is 1.
+/// (LE, LF, LG, LH) = (LX : LY : LZ : LT) ± the staged entries, whose W is 1, by LANE_SIGNS.
+///
+/// Negating an entry exchanges its P and M, and negates its D, which exchanges F and G.
 pub const ADD_STAGED: Routine = routine!(add_staged);
 fn add_staged(program: &mut Program) {
     let [plus, minus, dxy] = STAGED;
     program.run_lanes([
-        Spread(LF, minus),
-        Sub(LA, LY, LX),
+        Spread(LD, dxy),
+        Butterfly(LE, LH, LT, LD, LZ),
+        Spread(LZ, plus),
+        Spread(LT, minus),
+        Select(LC, LANE_SIGNS, LT, LZ),
+        Select(LD, LANE_SIGNS, LZ, LT),
         Add(LB, LY, LX),
-        Mul(LA, LA, LF),
-        Spread(LG, plus),
-        Mul(LB, LB, LG),
-        Spread(LC, dxy),
-        Mul(LC, LT, LC),
-        Sub(LE, LB, LA),
-        Add(LH, LB, LA),
-        Sub(LF, LZ, LC),
-        Add(LG, LZ, LC),
+        Sub(LA, LY, LX),
+        Mul(LB, LB, LC),
+        Select(LG, LANE_SIGNS, LH, LE),
+        Select(LF, LANE_SIGNS, LE, LH),
+        Butterfly(LH, LE, LA, LD, LB),
     ]);
 }
 
-/// One ladder step in each lane, after its `cswap`s by LANE_SWAPS.
+/// One ladder step in each lane, after its `cswap`s by LANE_SWAPS. It keeps the RFC's A, B, C and D
+/// in LA to LD, and doubles with three squarings, as `across.rs` does.
 pub const LADDER_STEP_LANES: Routine = routine!(ladder_step_lanes);
 fn ladder_step_lanes(program: &mut Program) {
-    let (a, b, c, d) = (LA, LB, LE, LF);
-    let (aa, bb, da, cb, e, t) = (LG, LH, LA, LB, LE, LF);
+    let (aa, bb, da, u, v, e) = (LZ, LT, LY, LE, LF, LG);
+    let (uu, vv, ee) = (LY, LH, LE);
     program.run_lanes([
-        Add(c, LX3, LZ3),
-        Sub(d, LX3, LZ3),
-        Sub(b, LX2, LZ2),
-        Add(a, LX2, LZ2),
-        Select(bb, LANE_SWAPS, d, b),
-        Select(aa, LANE_SWAPS, c, a),
-        Mul(cb, c, b),
-        Mul(da, d, a),
-        Square(bb, bb),
-        Sub(LZ3, da, cb),
-        Add(LX3, da, cb),
-        Square(aa, aa),
-        Square(LZ3, LZ3),
+        Mul(da, LD, LA),
+        Select(LG, LANE_SWAPS, LC, LA),
+        Select(LH, LANE_SWAPS, LD, LB),
+        Square(aa, LG),
+        Square(bb, LH),
+        Butterfly(v, u, LC, LB, da),
         Sub(e, aa, bb),
-        AddMultiple(t, aa, e, A24),
-        Square(LX3, LX3),
-        Mul(LZ3, LZ3, LX1),
-        Mul(LZ2, e, t),
-        Mul(LX2, aa, bb),
+        Square(vv, v),
+        Square(uu, u),
+        Square(ee, e),
+        Butterfly(LC, LD, uu, LX1, vv),
+        SquarePlus(LA, aa, ee, A24),
+        SquareMinus(LB, bb, ee, A24 + 1),
     ]);
 }

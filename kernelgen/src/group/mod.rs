@@ -3,6 +3,7 @@
 //! Within a formula, neighbouring multiplications are independent where they can be, so that an
 //! out-of-order core overlaps them.
 
+pub mod across;
 pub mod decoding;
 pub mod edwards;
 pub mod lanes;

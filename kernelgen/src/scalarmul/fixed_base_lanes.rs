@@ -4,7 +4,7 @@ use super::CLEAR_LANE_SCRATCH;
 use super::fixed_base::{ed25519_base_by, x25519_base_by};
 use crate::curve::{Point, digit_bias};
 use crate::frame::*;
-use crate::group::edwards::{ADD_PROJECTIVE_ENTRY, APPLY_SIGN, EXTEND, MADE_ENTRY, MAKE_ENTRY};
+use crate::group::edwards::{ADD_PROJECTIVE_ENTRY, EXTEND, MADE_ENTRY, MAKE_ENTRY};
 use crate::group::lanes::{ADD_STAGED, EXTEND_LANES, STAGED};
 use crate::lane_operation::LaneOperation as Lane;
 use crate::operation::Operation::*;
@@ -27,11 +27,13 @@ fn multiply_base_lanes(program: &mut Program) {
     let start = Point::base().times(&digit_bias(WINDOW_BITS, ROWS as u32));
     let [plus, minus, _] = start.entry();
     program.run([
-        Clear(ZERO, 4),
+        SetWord(LANE_SIGNS.at(3), 0),
         TakeTop(DIGIT, IN0, 1),
         SetWord(OUTER, rounds + 1),
     ]);
-    stage_windows(program, 3);
+    for lane in (0..3).rev() {
+        program.call(STAGE_LANE[lane]);
+    }
     program.run([
         Constant(STAGED0.at(12), plus),
         Constant(STAGED1.at(12), minus),
@@ -42,11 +44,15 @@ fn multiply_base_lanes(program: &mut Program) {
         Lane::Spread(LB, STAGED1),
         Lane::Spread(LF, STAGED2),
         Lane::Spread(LG, STAGED2),
-        Lane::Sub(LE, LA, LB),
+        Lane::Sub(LX, LA, LB),
+        Lane::Sub(LY, LB, LA),
+        Lane::Select(LE, LANE_SIGNS, LY, LX),
         Lane::Add(LH, LA, LB),
     ]);
     program.repeat(OUTER, rounds, |round| {
-        stage_windows(round, 4);
+        for lane in (0..4).rev() {
+            round.call(STAGE_LANE[lane]);
+        }
         round.call(EXTEND_LANES);
         round.call(ADD_STAGED);
     });
@@ -55,40 +61,33 @@ fn multiply_base_lanes(program: &mut Program) {
     program.call(CLEAR_LANE_SCRATCH);
 }
 
-/// Stages the next windows in the first lanes, the highest in the last.
-fn stage_windows(program: &mut Program, lanes: usize) {
-    let routines = [
-        Routine {
-            name: "stage_lane_0",
-            build: |program| stage_window(program, 0),
-        },
-        Routine {
-            name: "stage_lane_1",
-            build: |program| stage_window(program, 1),
-        },
-        Routine {
-            name: "stage_lane_2",
-            build: |program| stage_window(program, 2),
-        },
-        Routine {
-            name: "stage_lane_3",
-            build: |program| stage_window(program, 3),
-        },
-    ];
-    for &routine in routines[..lanes].iter().rev() {
-        program.call(routine);
-    }
-}
+const STAGE_LANE: [Routine; 4] = [
+    Routine {
+        name: "stage_lane_0",
+        build: |program| stage_window(program, 0),
+    },
+    Routine {
+        name: "stage_lane_1",
+        build: |program| stage_window(program, 1),
+    },
+    Routine {
+        name: "stage_lane_2",
+        build: |program| stage_window(program, 2),
+    },
+    Routine {
+        name: "stage_lane_3",
+        build: |program| stage_window(program, 3),
+    },
+];
 
 /// Takes the scalar's next window, and stages its entry for a lane.
 fn stage_window(program: &mut Program, lane: usize) {
+    let entry = STAGED.map(|numbers| numbers.at(4 * lane));
     program.run([
         TakeTop(DIGIT, IN0, WINDOW_BITS),
-        SignedDigit(MAGNITUDE, NEGATIVE, DIGIT, ROW_ENTRIES as u32),
-        Lanes(Lane::ScanEntry(TA, MAGNITUDE, OUTER, lane)),
+        SignedDigit(MAGNITUDE, LANE_SIGNS.at(lane), DIGIT, ROW_ENTRIES as u32),
+        Lanes(Lane::ScanEntry(entry, MAGNITUDE, OUTER, lane)),
     ]);
-    program.call(APPLY_SIGN);
-    program.run((0..3).map(|i| Copy(STAGED[i].at(4 * lane), ENTRY_P.at(4 * i))));
 }
 
 /// (X : Y : Z : T) = the sum of the four lanes of (LX : LY : LZ : LT).

@@ -5,13 +5,14 @@ use crate::field::inversion::INVERT;
 use crate::field::reduction::{REDUCE_MOD_P, TEST_ZERO};
 use crate::frame::*;
 use crate::group::lanes::LADDER_STEP_LANES;
-use crate::lane_operation::LaneOperation::{FromLane, Spread};
+use crate::lane_operation::LaneOperation::{self as Lane, FromLane, Spread};
 use crate::operation::{BitField, Operation::*};
 use crate::program::Program;
 use crate::routine;
 
 /// Each number of LANE_OUT = X25519 of those of LANE_SCALARS and LANE_POINTS.
 pub fn x25519_lanes_kernel(program: &mut Program) {
+    let ones = STAGED2;
     for lane in 0..4 {
         let (scalar, top) = (LANE_SCALARS.at(4 * lane), LANE_POINTS.at(4 * lane + 3));
         program.run([Copy(IN0, scalar)]);
@@ -20,17 +21,16 @@ pub fn x25519_lanes_kernel(program: &mut Program) {
             TakeTop(LANE_LAST_BITS.at(lane), IN0, 1),
             Copy(scalar, IN0),
             Bits(top, top, BitField::new(0, 63)),
-            Constant(STAGED2.at(4 * lane), 1u8.into()),
+            Constant(ones.at(4 * lane), 1u8.into()),
         ]);
     }
     program.run_lanes([
         Spread(LX1, LANE_POINTS),
-        Spread(LX3, LANE_POINTS),
-        Spread(LX2, STAGED2),
-        Spread(LZ3, STAGED2),
+        Spread(LA, ones),
+        Spread(LB, ones),
+        Lane::Add(LC, LX1, LA),
+        Lane::Sub(LD, LX1, LA),
     ]);
-    program.run((0..4).map(|lane| Clear(STAGED2.at(4 * lane), 4)));
-    program.run_lanes([Spread(LZ2, STAGED2)]);
 
     program.repeat(OUTER, 255, |step| {
         for lane in 0..4 {
@@ -45,6 +45,14 @@ pub fn x25519_lanes_kernel(program: &mut Program) {
         step.call(LADDER_STEP_LANES);
     });
 
+    // A ± B are twice x_2 and z_2, and a product with 1 carries them.
+    program.run_lanes([
+        Lane::Add(LX2, LA, LB),
+        Lane::Sub(LZ2, LA, LB),
+        Spread(LC, ones),
+        Lane::Mul(LX2, LX2, LC),
+        Lane::Mul(LZ2, LZ2, LC),
+    ]);
     program.call(routine!(divide_lanes));
     program.run([Clear(OUT, 4)]);
     program.call(CLEAR_POINT_SCRATCH);

@@ -3,7 +3,9 @@
 mod fixed_base;
 mod fixed_base_lanes;
 pub mod ladder;
+mod ladder_across;
 mod ladder_lanes;
+mod straus;
 mod verification;
 
 use crate::field::inversion::INVERT;
@@ -16,8 +18,9 @@ use crate::routine;
 use fixed_base::{ed25519_base_kernel, x25519_base_kernel};
 use fixed_base_lanes::{ed25519_base_lanes_kernel, x25519_base_lanes_kernel};
 use ladder::x25519_kernel;
+use ladder_across::x25519_across_kernel;
 use ladder_lanes::x25519_lanes_kernel;
-use verification::verify_vartime_kernel;
+use verification::{verify_across_vartime_kernel, verify_vartime_kernel};
 
 /// The entry points of a scalar back end. Each takes the address of a frame and that of the table.
 pub const KERNELS: [Routine; 8] = [
@@ -32,10 +35,12 @@ pub const KERNELS: [Routine; 8] = [
 ];
 
 /// The entry points that a back end with vectors adds.
-pub const LANE_KERNELS: [Routine; 3] = [
+pub const LANE_KERNELS: [Routine; 5] = [
     routine!(x25519_base_lanes_kernel),
     routine!(ed25519_base_lanes_kernel),
     routine!(x25519_lanes_kernel),
+    routine!(x25519_across_kernel),
+    routine!(verify_across_vartime_kernel),
 ];
 
 /// OUT = (IN0 + 2^256·IN1) mod L.

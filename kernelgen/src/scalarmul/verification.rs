@@ -9,23 +9,28 @@
 //! is the identity, since v is prime to the order 8L of the whole group. A good hint has u and v
 //! near 128 bits, and the multiple of B is split in two halves of that length.
 
-use crate::curve::{Point, digit_bias, l, two_to};
+use super::straus::{MULTIPLE_WORDS, MULTIPLES, SUM_MULTIPLES, SUM_MULTIPLES_ACROSS};
+use crate::curve::{digit_bias, l, two_to};
 use crate::field::reduction::{REDUCE_MOD_L, TEST_ZERO, flag_reduced_zero};
 use crate::frame::*;
 use crate::group::decoding::DECODE_PAIR;
 use crate::group::edwards::*;
-use crate::operation::{BitField, Indexed, Operation::*};
-use crate::program::Program;
+use crate::operation::{BitField, Operation::*};
+use crate::program::{Program, Routine};
 use crate::routine;
-use crate::table::{BYTE_MULTIPLES, ENTRY_WORDS};
-
-/// Signed 4-bit digits need the multiples 1 to 8, of four coordinates each.
-const MULTIPLES: usize = 8;
-const MULTIPLE_WORDS: usize = 16;
 
 /// Decodes A from IN0 and R from IN1. If both are points, word OUT = 1 if the equation holds for
 /// SIG_S and SIG_K < L, times 8 if COFACTORED is set. Otherwise it is 0.
 pub fn verify_vartime_kernel(program: &mut Program) {
+    verify_by(program, SUM_MULTIPLES);
+}
+
+/// The same, with the accumulator across four lanes.
+pub fn verify_across_vartime_kernel(program: &mut Program) {
+    verify_by(program, SUM_MULTIPLES_ACROSS);
+}
+
+fn verify_by(program: &mut Program, sum_multiples: Routine) {
     program.call(DECODE_PAIR);
     program.run([SetWord(OUT, 0)]);
     program.when_vartime(POINT0_OK, |program| {
@@ -33,7 +38,7 @@ pub fn verify_vartime_kernel(program: &mut Program) {
             program.call(routine!(check_hint));
             program.call(routine!(make_tables));
             program.call(routine!(bias_scalars));
-            program.call(routine!(sum_multiples));
+            program.call(sum_multiples);
             program.call(routine!(test_identity));
         });
     });
@@ -119,75 +124,6 @@ fn bias_scalars(program: &mut Program) {
         SubBorrow(HINT_U, BORROW, HINT_U, TA),
         SubBorrow(HINT_V, BORROW, HINT_V, TA),
     ]);
-}
-
-/// Accumulator = the sum of the three multiples, by Straus's method.
-fn sum_multiples(program: &mut Program) {
-    set_accumulator(program, &Point::identity());
-    program.run([Clear(ZERO, 4), SetWord(STARTED, 0)]);
-    program.repeat(OUTER, 32, |high| high.call(routine!(variable_window)));
-    program.run([SetWord(STARTED, 1)]);
-    program.repeat(OUTER, 16, |low| {
-        low.call(routine!(variable_window));
-        low.call(routine!(variable_window));
-        low.call(routine!(static_window));
-    });
-}
-
-/// Takes the next digits of u and |v|. Leading zeros cost no doubling.
-fn variable_window(program: &mut Program) {
-    program.when_vartime(STARTED, |program| {
-        program.run([SetWord(INNER, 4)]);
-        program.call(DOUBLE_REPEATEDLY);
-    });
-    let [plus, minus, dxy] = LOOKED_UP;
-    for (scalar, multiples) in [(HINT_U, MULTIPLES_A), (HINT_V, MULTIPLES_R)] {
-        take_digit(program, scalar, 4);
-        program.when_vartime(MAGNITUDE, |program| {
-            for (i, coordinate) in [plus, minus, dxy, ENTRY_W].into_iter().enumerate() {
-                let origin = multiples.index() - MULTIPLE_WORDS + 4 * i;
-                program.run([FetchVartime(
-                    coordinate,
-                    by_magnitude(origin, MULTIPLE_WORDS, MULTIPLES),
-                )]);
-            }
-            program.call(ADD_SIGNED);
-            program.run([SetWord(STARTED, 1)]);
-        });
-    }
-}
-
-/// Takes the next digit of each half of w.
-fn static_window(program: &mut Program) {
-    for (scalar, first_entry) in [(W_LOW, 0), (W_HIGH, BYTE_MULTIPLES)] {
-        take_digit(program, scalar, 8);
-        program.when_vartime(MAGNITUDE, |program| {
-            for (i, coordinate) in LOOKED_UP.into_iter().enumerate() {
-                let origin = first_entry * ENTRY_WORDS + 4 * i;
-                program.run([FetchTableVartime(
-                    coordinate,
-                    by_magnitude(origin, ENTRY_WORDS, BYTE_MULTIPLES),
-                )]);
-            }
-            program.call(ADD_SIGNED_AFFINE);
-        });
-    }
-}
-
-fn take_digit(program: &mut Program, scalar: Slot, bits: u32) {
-    program.run([
-        TakeTop(DIGIT, scalar, bits),
-        SignedDigit(MAGNITUDE, NEGATIVE, DIGIT, 1 << (bits - 1)),
-    ]);
-}
-
-fn by_magnitude(origin: usize, stride: usize, last: usize) -> Indexed {
-    Indexed {
-        origin,
-        stride,
-        index: MAGNITUDE,
-        last,
-    }
 }
 
 /// Word OUT = 1 if the accumulator, times 8 if COFACTORED is set, has X = 0 and Y = Z.

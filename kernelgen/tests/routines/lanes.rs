@@ -3,7 +3,8 @@ use kernelgen::curve::{negate, p};
 use kernelgen::field::x86_64::AVX2;
 use kernelgen::frame::*;
 use kernelgen::lane_operation::{LIMBS, LaneOperation, LaneOperation::*, limb_start, limb_width};
-use num_bigint::BigUint;
+use num_bigint::{BigInt, BigUint};
+use std::array::from_fn;
 
 const CARRIED: u64 = 1;
 const LOOSE: u64 = 3;
@@ -60,12 +61,138 @@ fn check_binary(
 #[test]
 fn arithmetic() {
     check_binary(Mul(LA, LA, LB), LOOSE, CARRIED, |a, b| a * b);
-    check_binary(Square(LA, LA), LOOSE, CARRIED, |a, _| a * a);
-    check_binary(AddMultiple(LA, LA, LB, 121665), LOOSE, CARRIED, |a, b| {
-        a + b * 121665u32
-    });
+    check_binary(Square(LA, LB), LOOSE, CARRIED, |_, b| b * b);
     check_binary(Add(LA, LA, LB), CARRIED, LOOSE, |a, b| a + b);
     check_binary(Sub(LA, LA, LB), CARRIED, LOOSE, |a, b| a + negate(b));
+}
+
+/// Checks each of an operation's results against a formula in its inputs' lanes.
+fn check_formula<const INPUTS: usize, const RESULTS: usize>(
+    operation: LaneOperation,
+    inputs: [(Slot, u64); INPUTS],
+    results: [(Slot, u64); RESULTS],
+    formula: impl Fn(&Case, [[BigInt; 4]; INPUTS]) -> [[BigInt; 4]; RESULTS],
+) {
+    let p = BigInt::from(p());
+    check(operation, |case| {
+        let swap = case.rng.u64(0..3);
+        case.put_word(SWAP, swap);
+        let inputs = inputs.map(|(slot, slack)| any_lanes(case, slot, slack).map(BigInt::from));
+        let expected = formula(case, inputs).map(|lanes| lanes.map(|x| (x % &p + &p) % &p));
+        case.run();
+        let found = results.map(|(slot, slack)| lanes(case, slot, slack).map(BigInt::from));
+        assert_eq!(found, expected);
+    });
+}
+
+fn times(a: &[BigInt; 4], b: &[BigInt; 4]) -> [BigInt; 4] {
+    from_fn(|l| &a[l] * &b[l])
+}
+
+#[test]
+fn products_with_sums() {
+    let inputs = [(LA, LOOSE), (LB, LOOSE), (LC, CARRIED)];
+    check_formula(
+        Butterfly(LX, LY, LA, LB, LC),
+        inputs,
+        [(LX, LOOSE), (LY, LOOSE)],
+        |_, [a, b, c]| [1, -1].map(|sign| from_fn(|l| &c[l] + sign * &a[l] * &b[l])),
+    );
+    for (operation, factor) in [
+        (SquarePlus(LX, LA, LC, 121665), 121665),
+        (SquareMinus(LX, LA, LC, 121666), -121666),
+    ] {
+        check_formula(operation, inputs, [(LX, CARRIED)], |_, [a, _, c]| {
+            [from_fn(|l| &a[l] * &a[l] + factor * &c[l])]
+        });
+    }
+}
+
+#[test]
+fn ladder_across_lanes() {
+    let results = [(LX, LOOSE), (LY, CARRIED)];
+    check_formula(
+        LadderCross(LX, LY, LA, LB),
+        [(LA, CARRIED), (LB, CARRIED)],
+        results,
+        |_, [[d, c, a, b], [x, y, ..]]| {
+            let (da, cb, aa, bb) = (d * &a, c * &b, &a * &a, &b * &b);
+            [[&cb - &da, cb + da, &bb - &aa, &aa + &bb], [x, y, aa, bb]]
+        },
+    );
+    let inputs = [(LA, LOOSE), (LB, CARRIED)];
+    check_formula(
+        LadderSquare(LY, LX, LA, LB),
+        inputs,
+        results,
+        |_, [sums, [x, y, aa, bb]]| {
+            let halves = times(&sums, &sums);
+            [[x + &halves[1], y + &halves[1], aa, bb], halves]
+        },
+    );
+    check_formula(
+        LadderFinish(LX, LB, LA, SWAP),
+        inputs,
+        [(LX, CARRIED)],
+        |case, [bases, [vv, _, ee, _]]| {
+            let [plus, minus, a4, b4] = times(&bases, &bases);
+            let mut ladder = [
+                4 * &vv - &plus + &minus,
+                4 * vv + plus - minus,
+                a4 + 121665 * &ee,
+                121666 * ee - b4,
+            ];
+            if case.word(SWAP) != 0 {
+                ladder.reverse();
+            }
+            [ladder]
+        },
+    );
+}
+
+#[test]
+fn points_across_lanes() {
+    fn point([e, f, g, h]: [&BigInt; 4]) -> [[BigInt; 4]; 2] {
+        [[g, e, e, g], [h, f, h, f]].map(|lanes| lanes.map(Clone::clone))
+    }
+    let (inputs, results) = ([(LA, LOOSE), (LB, LOOSE)], [(LX, LOOSE), (LY, LOOSE)]);
+    check_formula(
+        BeginAdd(LX, LA, LB),
+        inputs,
+        [(LX, LOOSE)],
+        |_, [left, right]| {
+            let [y, x, t, z] = times(&left, &right);
+            [[&y + &x, y - x, t, z]]
+        },
+    );
+    check_formula(
+        FinishAdd(LX, LY, LA, LB),
+        inputs,
+        results,
+        |_, [begun, entry]| {
+            let [b, a, c, d] = times(&begun, &entry);
+            point([&(&b - &a), &(&d - &c), &(d + c), &(b + a)])
+        },
+    );
+    check_formula(
+        BeginDouble(LX, LA, LB),
+        inputs,
+        [(LX, LOOSE)],
+        |_, [left, right]| {
+            let [y, x, _, z] = times(&left, &right);
+            [[y.clone(), x.clone(), x + y, z]]
+        },
+    );
+    check_formula(
+        FinishDouble(LX, LY, LA),
+        inputs,
+        results,
+        |_, [begun, _]| {
+            let [b, a, s, zz] = times(&begun, &begun);
+            let (g, h) = (&a - &b, a + b);
+            point([&(&h - s), &(&g + 2 * zz), &g, &h])
+        },
+    );
 }
 
 #[test]

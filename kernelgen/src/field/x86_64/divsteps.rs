@@ -13,30 +13,20 @@ use crate::operation::DIVSTEPS;
 /// (2 + d, f, g/2)         if g is even.
 /// ```
 pub fn divsteps(code: &mut Code, state: Slot) {
-    let [d, f, g, odd_d, odd_f, odd_g, difference, _] = T;
+    let [d, f, g, minus_d, difference, next_g, parity, _] = T;
     load(code, &[d, f, g], state);
     for _ in 0..DIVSTEPS {
+        emit!(code, "mov {parity}, {g}", "lea {next_g}, [{g} + {f}]");
+        emit!(code, "mov {difference}, {g}", "sub {difference}, {f}");
+        emit!(code, "mov {minus_d}, {d}", "neg {minus_d}");
+        emit!(code, "shl {parity}, 63", "cmovns {next_g}, {g}");
         emit!(
             code,
-            "mov {difference}, {g}",
-            "sub {difference}, {f}",
-            "lea {odd_g}, [{g} + {f}]"
+            "test {parity}, {minus_d}",
+            "cmovs {next_g}, {difference}"
         );
-        emit!(code, "mov {odd_f}, {f}", "mov {odd_d}, {d}", "neg {odd_d}");
-        emit!(
-            code,
-            "cmovs {odd_g}, {difference}",
-            "cmovns {odd_d}, {d}",
-            "cmovs {odd_f}, {g}"
-        );
-        emit!(code, "test {g}, 1");
-        emit!(
-            code,
-            "cmovnz {g}, {odd_g}",
-            "cmovnz {d}, {odd_d}",
-            "cmovnz {f}, {odd_f}"
-        );
-        emit!(code, "sar {g}, 1", "add {d}, 2");
+        emit!(code, "cmovs {d}, {minus_d}", "cmovs {f}, {g}");
+        emit!(code, "mov {g}, {next_g}", "sar {g}, 1", "add {d}, 2");
     }
     store(code, state, &[d, f, g]);
 }

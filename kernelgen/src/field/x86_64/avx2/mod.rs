@@ -1,12 +1,16 @@
 //! Four lanes in AVX2, with integer instructions only.
 
+mod across;
 mod arithmetic;
+mod columns;
 mod movement;
 
-use super::{Code, FRAME, words};
+use super::{Code, FRAME, TABLE, words};
 use crate::assembler::emit;
 use crate::frame::Slot;
+use crate::lane_constants::{self, Vector};
 use crate::lane_operation::LaneOperation;
+use crate::table::CONSTANTS_ORIGIN;
 
 pub use movement::clear;
 
@@ -17,11 +21,20 @@ pub fn lower(code: &mut Code, operation: LaneOperation) {
         Square(d, a) => arithmetic::square(code, d, a),
         Add(d, a, b) => arithmetic::add(code, d, a, b),
         Sub(d, a, b) => arithmetic::sub(code, d, a, b),
-        AddMultiple(d, a, b, c) => arithmetic::add_multiple(code, d, a, b, c),
+        Butterfly(d, e, a, b, c) => arithmetic::butterfly(code, d, e, a, b, c),
+        SquarePlus(d, a, b, c) => arithmetic::square_plus(code, d, a, b, c.into()),
+        SquareMinus(d, a, b, c) => arithmetic::square_plus(code, d, a, b, -i64::from(c)),
         Select(d, flags, a, b) => movement::select(code, d, flags, a, b),
         Spread(d, a) => movement::spread(code, d, a),
         FromLane(d, a, lane) => movement::from_lane(code, d, a, lane),
         ScanEntry(d, entry, counter, lane) => movement::scan_entry(code, d, entry, counter, lane),
+        LadderCross(d, e, a, b) => across::ladder_cross(code, d, e, a, b),
+        LadderSquare(d, e, a, b) => across::ladder_square(code, d, e, a, b),
+        LadderFinish(d, a, b, flag) => across::ladder_finish(code, d, a, b, flag),
+        BeginAdd(d, a, b) => across::begin_add(code, d, a, b),
+        FinishAdd(d, e, a, b) => across::finish_add(code, d, e, a, b),
+        BeginDouble(d, a, b) => across::begin_double(code, d, a, b),
+        FinishDouble(d, e, a) => across::finish_double(code, d, e, a),
     }
 }
 
@@ -66,23 +79,14 @@ fn store(code: &mut Code, slot: Slot, index: usize, register: &str) {
     emit!(code, "vmovdqu {target}, {register}");
 }
 
-/// Puts a constant in every lane. Kernels have no data section to load it from.
-fn splat(code: &mut Code, register: &str, c: u32) {
-    let low = register.replace('y', "x");
-    emit!(
-        code,
-        "mov eax, {c:#x}",
-        "vmovq {low}, rax",
-        "vpbroadcastq {register}, {low}"
-    );
+/// A memory operand that holds these lanes.
+fn constant(lanes: Vector) -> String {
+    let index = lane_constants::ALL.binary_search(&lanes);
+    let index = index.expect("every constant is in lane_constants::ALL");
+    format!("[{TABLE} + {}]", 8 * (CONSTANTS_ORIGIN + 4 * index))
 }
 
-/// Masks for the limbs of 26 and of 25 bits.
-fn limb_masks(code: &mut Code, [even, odd]: [&str; 2]) {
-    emit!(
-        code,
-        "vpcmpeqq {odd}, {odd}, {odd}",
-        "vpsrlq {even}, {odd}, 38",
-        "vpsrlq {odd}, {odd}, 39"
-    );
+fn load_constant(code: &mut Code, register: &str, lanes: Vector) {
+    let source = constant(lanes);
+    emit!(code, "vmovdqu {register}, {source}");
 }

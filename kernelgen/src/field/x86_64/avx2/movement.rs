@@ -1,9 +1,10 @@
 //! Moving numbers into lanes, among them and out again.
 
 use super::super::{ADD, T, TABLE, chain, store as store_words, word};
-use super::{Code, limb_masks, load, splat, store, vector, ymm};
+use super::{Code, constant, load, load_constant, store, vector, ymm};
 use crate::assembler::emit;
 use crate::frame::Slot;
+use crate::lane_constants::limb_mask;
 use crate::lane_operation::{LIMBS, limb_start, limb_width};
 use crate::table::{ENTRY_WORDS, ROW_ENTRIES, ROW_ORIGIN, ROW_WORDS};
 
@@ -59,7 +60,8 @@ pub fn spread(code: &mut Code, d: Slot, a: Slot) {
 
     // Each word is shifted down in place as its limbs come off. Limb 0 waits in ymm5.
     let masks = ["ymm14", "ymm15"];
-    limb_masks(code, masks);
+    load_constant(code, masks[0], limb_mask(0));
+    load_constant(code, masks[1], limb_mask(1));
     for i in 0..LIMBS {
         let (index, used) = (limb_start(i) / 64, limb_start(i) % 64);
         let (source, width, mask) = (ymm(index), limb_width(i), masks[i % 2]);
@@ -92,8 +94,12 @@ pub fn spread(code: &mut Code, d: Slot, a: Slot) {
     }
 
     // What is left is bit 255, which is worth 19.
-    splat(code, "ymm6", 19);
-    emit!(code, "vpmuludq ymm3, ymm3, ymm6", "vpaddq ymm5, ymm5, ymm3");
+    let nineteen = constant([19; 4]);
+    emit!(
+        code,
+        "vpmuludq ymm3, ymm3, {nineteen}",
+        "vpaddq ymm5, ymm5, ymm3"
+    );
     store(code, d, 0, "ymm5");
 }
 
@@ -122,41 +128,34 @@ pub fn from_lane(code: &mut Code, d: Slot, a: Slot, lane: usize) {
 }
 
 /// Exactly one mask is set, so adding the masked entries picks one.
-pub fn scan_entry(code: &mut Code, d: Slot, entry: Slot, counter: Slot, lane: usize) {
+pub fn scan_entry(code: &mut Code, d: [Slot; 3], entry: Slot, counter: Slot, lane: usize) {
     let (entry, counter, four_rows) = (word(entry), word(counter), 8 * 4 * ROW_WORDS);
-    let (countdown, minus_one, zero, mask) = ("ymm3", "ymm4", "ymm5", "ymm6");
+    let (wanted, mask, masked) = ("ymm3", "ymm4", "ymm5");
+    let compare = |code: &mut Code, multiple: usize| {
+        let multiple = constant([multiple as u64; 4]);
+        emit!(code, "vpcmpeqq {mask}, {wanted}, {multiple}");
+    };
     emit!(
         code,
         "imul rcx, {counter}, {four_rows}",
-        "vpbroadcastq {countdown}, {entry}"
+        "vpbroadcastq {wanted}, {entry}"
     );
-    emit!(
-        code,
-        "vpcmpeqq {minus_one}, {minus_one}, {minus_one}",
-        "vpxor {zero}, {zero}, {zero}"
-    );
-    emit!(code, "vpcmpeqq {mask}, {countdown}, {zero}");
+    compare(code, 0);
     for i in 0..3 {
         let offset = 32 * i;
         emit!(code, "vpand ymm{i}, {mask}, [{TABLE} + {offset}]");
     }
+    // The rows come from the top down. So do their words, which makes one stream for the prefetcher.
     let row_origin = ROW_ORIGIN + lane * ROW_WORDS - 3 * ROW_WORDS;
-    for multiple in 1..=ROW_ENTRIES {
-        emit!(
-            code,
-            "vpaddq {countdown}, {countdown}, {minus_one}",
-            "vpcmpeqq {mask}, {countdown}, {zero}"
-        );
-        for i in 0..3 {
+    for multiple in (1..=ROW_ENTRIES).rev() {
+        compare(code, multiple);
+        for i in (0..3).rev() {
             let offset = 8 * (row_origin + multiple * ENTRY_WORDS + 4 * i);
-            emit!(
-                code,
-                "vpand ymm7, {mask}, [{TABLE} + rcx + {offset}]",
-                "vpaddq ymm{i}, ymm{i}, ymm7"
-            );
+            emit!(code, "vpand {masked}, {mask}, [{TABLE} + rcx + {offset}]");
+            emit!(code, "vpaddq ymm{i}, ymm{i}, {masked}");
         }
     }
-    for i in 0..3 {
-        store(code, d, i, &ymm(i));
+    for (i, coordinate) in d.into_iter().enumerate() {
+        store(code, coordinate, 0, &ymm(i));
     }
 }
