@@ -50,7 +50,8 @@ x86_define `zero_vector y = for_lanes (\l. [Set (ymm_lane y l) (Lit(&0))])`;;
 (* The half of a lane in SHUFFLED that the low three bits of i pick. *)
 x86_define
  `shuffled_half i =
-    let by_bit = \n. IfZero (Mod (Div i n) 1) and source = \l. Reg(SHUFFLED + l) in
+    let by_bit = \n. IfZero (Mod (Div i n) 1) in
+    let source = \l. Reg(SHUFFLED + l) in
     let whole = by_bit 2 (by_bit 1 (source 0) (source 1)) (by_bit 1 (source 2) (source 3)) in
     by_bit 0 (Mod whole 32) (Div whole 32)`;;
 
