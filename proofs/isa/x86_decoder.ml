@@ -76,6 +76,7 @@ x86_define
      else if op = 0x89 then accept (Xmov rm (Gpr reg)) l
      else if op < 0x40 /\ op MOD 8 = 1 then alu (op DIV 8) rm (Gpr reg) l
      else if op < 0x40 /\ op MOD 8 = 3 then alu (op DIV 8) (Gpr reg) rm l
+     else if op = 0x85 then accept (Xtest rm (Gpr reg)) l
      else if op = 0x83 then signed8 l (\x. alu reg rm (Immediate x))
      else if op = 0x81 then signed32 l (\x. alu reg rm (Immediate x))
      else if op = 0xc7 /\ reg = 0 then signed32 l (\x. accept (Xmov rm (Immediate x)))
