@@ -1,7 +1,7 @@
 //! Single A64 instructions, in a static program built around `arm_runner.s`. It runs on this CPU
 //! if that is an Arm, and otherwise under QEMU, which is then all that the model is compared with.
 
-use super::{Case, InstructionSet, State, WINDOW_BYTES, edgy_word};
+use super::{Case, InstructionSet, Mistake, State, WINDOW_BYTES, edgy_word};
 use crate::listing::Instruction;
 use crate::shell;
 use anyhow::{Context, Result, bail};
@@ -18,15 +18,18 @@ pub const ARM64: InstructionSet = InstructionSet {
     window_address: WINDOW,
     form,
     run,
-    wrong_flag: (
-        [
+    lacks: |_| None,
+    mistakes: &[Mistake {
+        name: "a wrong flag",
+        replacement: [
             "proofs/isa/arm_semantics.ml",
             "exact (Div (Reg ARM_EXACT) 64)",
             "exact (Mod (Div (Reg ARM_EXACT) 63) 1)",
         ],
-        "adcs ",
-        "register 34 ",
-    ),
+        mnemonic: "adcs ",
+        report: "register 34 ",
+        is_in_extension: false,
+    }],
 };
 
 const TEXT: u64 = 0x40_0000;

@@ -18,13 +18,16 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::path::Path;
 
+const CASES: u32 = 12;
+const SEED: u64 = 25519;
+
 #[derive(clap::Args)]
 pub struct Args {
     /// Cases for each instruction form
-    #[arg(long, default_value_t = 12, value_parser = clap::value_parser!(u32).range(1..=10_000))]
+    #[arg(long, default_value_t = CASES, value_parser = clap::value_parser!(u32).range(1..=10_000))]
     cases: u32,
     /// The same seed gives the same cases
-    #[arg(long, default_value_t = 25519)]
+    #[arg(long, default_value_t = SEED)]
     seed: u64,
     /// Take in the back ends that have no theorem yet
     #[arg(long)]
@@ -63,9 +66,22 @@ pub struct InstructionSet {
     pub form: fn(&Instruction) -> Option<String>,
     /// Runs each instruction from a random state, with a folder to work in.
     pub run: fn(&[Instruction], &mut Rng, &Path) -> Result<Vec<Case>>,
-    /// The control: a replacement in a file of the model that makes a flag wrong, the start of an
-    /// instruction that it affects, and how the report then names the flag.
-    pub wrong_flag: ([&'static str; 3], &'static str, &'static str),
+    /// What this machine lacks to run an instruction, if anything.
+    pub lacks: fn(&Instruction) -> Option<&'static str>,
+    pub mistakes: &'static [Mistake],
+}
+
+/// A control: something wrong in a copy of the model, which cosimulation must catch.
+pub struct Mistake {
+    pub name: &'static str,
+    /// A file of the model, a text in it, and the wrong text.
+    pub replacement: [&'static str; 3],
+    /// The start of an instruction that it affects, and that no other mistake does.
+    pub mnemonic: &'static str,
+    /// Part of the line that reports the difference.
+    pub report: &'static str,
+    /// Whether a CPU may lack that instruction.
+    pub is_in_extension: bool,
 }
 
 const INSTRUCTION_SETS: [InstructionSet; 2] = [x86::X86_64, arm::ARM64];
@@ -87,6 +103,21 @@ pub fn run(args: &Args) -> Result<()> {
         true => Server::shared(&prover),
         false => Server::private(&prover)?,
     };
+    run_on(&server, args)
+}
+
+/// With the default options, on a server that the proofs go on to use.
+pub fn run_before_proofs(server: &Server) -> Result<()> {
+    let args = Args {
+        cases: CASES,
+        seed: SEED,
+        unproved: false,
+        warm: false,
+    };
+    run_on(server, &args)
+}
+
+fn run_on(server: &Server, args: &Args) -> Result<()> {
     let status = Status::read()?;
     let backends = status.backends(args.unproved);
     let mut rng = Rng::with_seed(args.seed);
@@ -99,7 +130,19 @@ pub fn run(args: &Args) -> Result<()> {
                 }
             }
         }
+        let mut skipped: BTreeMap<&str, usize> = BTreeMap::new();
+        forms.retain(|_, instructions| {
+            let lack = (set.lacks)(&instructions[0]);
+            lack.inspect(|lack| *skipped.entry(lack).or_default() += 1)
+                .is_none()
+        });
         println!("{}: {} instruction forms", set.name, forms.len());
+        for (lack, count) in skipped {
+            println!("SKIPPED: {count} more forms, since this machine lacks {lack}");
+        }
+        if forms.is_empty() {
+            continue;
+        }
         let mut chosen = Vec::new();
         for mut instructions in forms.into_values() {
             instructions.sort_by(|a, b| a.bytes.cmp(&b.bytes));
@@ -109,12 +152,12 @@ pub fn run(args: &Args) -> Result<()> {
         }
         let folder = scratch::copy_of_proofs("cosim")?;
         let cases = (set.run)(&chosen, &mut rng, &folder)?;
-        compare(&server, set, &cases, root(), &folder, &mut |line| {
+        compare(server, set, &cases, root(), &folder, &mut |line| {
             if !line.starts_with("checked ") && !line.starts_with("loading ") {
                 println!("{line}");
             }
         })?;
-        catch_wrong_flag(&server, set, &chosen, &folder)?;
+        catch_mistakes(server, set, &chosen, &folder)?;
     }
     Ok(())
 }
@@ -153,26 +196,34 @@ fn case_line(case: &Case, window_address: u64) -> String {
     format!("{text}|{pc}|{code}|{window_address}|{before}|{after}|{next_pc}\n")
 }
 
-/// The control has cases of its own, so that neither `--seed` nor `--cases` can hide the flag.
-fn catch_wrong_flag(
+/// The controls have cases of their own, so that neither `--seed` nor `--cases` can hide a mistake.
+/// They share one copy of the model, which then loads once.
+fn catch_mistakes(
     server: &Server,
     set: &InstructionSet,
     instructions: &[Instruction],
     folder: &Path,
 ) -> Result<()> {
-    let (replacement, mnemonic, flag) = set.wrong_flag;
-    scratch::replace(folder, replacement)?;
-    let affected = instructions.iter().find(|i| i.text.starts_with(mnemonic));
-    let affected = affected.with_context(|| format!("no kernel uses `{mnemonic}`"))?;
-    let cases = (set.run)(&vec![affected.clone(); 32], &mut Rng::with_seed(0), folder)?;
-    let mut caught = None;
-    let outcome = compare(server, set, &cases, folder, folder, &mut |line| {
-        if line.starts_with("differs: ") && line.contains(flag) {
-            caught = Some(line.to_owned());
-        }
-    });
-    let caught = caught.context("control FAILED: a wrong flag in the model went unnoticed")?;
-    ensure!(outcome.is_err(), "control FAILED: a difference passed");
-    println!("control ok: a wrong flag in a copy of the model\n  {caught}");
+    for mistake in set.mistakes {
+        scratch::replace(folder, mistake.replacement)?;
+    }
+    for mistake in set.mistakes {
+        let (name, mnemonic) = (mistake.name, mistake.mnemonic);
+        let Some(affected) = instructions.iter().find(|i| i.text.starts_with(mnemonic)) else {
+            ensure!(mistake.is_in_extension, "no kernel uses `{mnemonic}`");
+            println!("control SKIPPED: {name}, since no `{mnemonic}` ran");
+            continue;
+        };
+        let cases = (set.run)(&vec![affected.clone(); 32], &mut Rng::with_seed(0), folder)?;
+        let mut caught = None;
+        let outcome = compare(server, set, &cases, folder, folder, &mut |line| {
+            if line.starts_with("differs: ") && line.contains(mistake.report) {
+                caught = Some(line.to_owned());
+            }
+        });
+        let caught = caught.with_context(|| format!("control FAILED: {name} went unnoticed"))?;
+        ensure!(outcome.is_err(), "control FAILED: a difference passed");
+        println!("control ok: {name} in a copy of the model\n  {caught}");
+    }
     Ok(())
 }

@@ -1,6 +1,6 @@
 //! Single x86-64 instructions on this CPU, in a static program built around `x86_runner.s`.
 
-use super::{Case, InstructionSet, State, WINDOW_BYTES, edgy_word};
+use super::{Case, InstructionSet, Mistake, State, WINDOW_BYTES, edgy_word};
 use crate::listing::Instruction;
 use crate::shell;
 use anyhow::{Context, Result, ensure};
@@ -17,15 +17,42 @@ pub const X86_64: InstructionSet = InstructionSet {
     window_address: WINDOW,
     form,
     run,
-    wrong_flag: (
-        [
-            "proofs/isa/x86_semantics.ml",
-            "Set CF (Times (Lit carry_sign) (Div (Reg RESULT) 64))",
-            "Set CF (Mod (Div (Reg RESULT) 63) 1)",
-        ],
-        "adc ",
-        "register 16 ",
-    ),
+    lacks,
+    mistakes: &[
+        Mistake {
+            name: "a wrong flag",
+            replacement: [
+                "proofs/isa/x86_semantics.ml",
+                "Set CF (Times (Lit carry_sign) (Div (Reg RESULT) 64))",
+                "Set CF (Mod (Div (Reg RESULT) 63) 1)",
+            ],
+            mnemonic: "adc ",
+            report: "register 16 ",
+            is_in_extension: false,
+        },
+        Mistake {
+            name: "an operand's top bit lost in a vector product",
+            replacement: [
+                "proofs/isa/x86_vectors.ml",
+                "Times (Mod x 32) (Mod y 32)",
+                "Times (Mod x 32) (Mod y 31)",
+            ],
+            mnemonic: "vpmuludq ",
+            report: ": register ",
+            is_in_extension: true,
+        },
+        Mistake {
+            name: "a vector shuffle from the wrong lane",
+            replacement: [
+                "proofs/isa/x86_vectors.ml",
+                "4 * l MOD 2 + 2 * l DIV 2 + 1",
+                "4 * l MOD 2 + l DIV 2 + 2",
+            ],
+            mnemonic: "vpunpckhqdq ",
+            report: ": register ",
+            is_in_extension: true,
+        },
+    ],
 };
 
 const TEXT: u64 = 0x40_0000;
@@ -54,6 +81,36 @@ fn mnemonic(instruction: &Instruction) -> &str {
 
 fn is_vector(instruction: &Instruction) -> bool {
     instruction.text.starts_with('v') || instruction.text.contains("mxcsr")
+}
+
+#[cfg(all(target_arch = "x86_64", target_os = "linux"))]
+fn lacks(instruction: &Instruction) -> Option<&'static str> {
+    match mnemonic(instruction) {
+        _ if is_vector(instruction) && !is_x86_feature_detected!("avx2") => Some("AVX2"),
+        "adcx" | "adox" if !is_x86_feature_detected!("adx") => Some("ADX"),
+        "mulx" if !is_x86_feature_detected!("bmi2") => Some("BMI2"),
+        _ => None,
+    }
+}
+
+#[cfg(not(all(target_arch = "x86_64", target_os = "linux")))]
+fn lacks(_: &Instruction) -> Option<&'static str> {
+    Some("Linux on x86-64")
+}
+
+/// What else the meaning of a vector instruction turns on: the constant of a shuffle, and whether
+/// the destination is also a source.
+fn vector_variant(instruction: &Instruction) -> String {
+    let name = mnemonic(instruction);
+    let operands: Vec<_> = instruction.text[name.len()..]
+        .split(',')
+        .map(str::trim)
+        .collect();
+    let picks = match name {
+        "vperm2i128" | "vpermq" | "vpshufd" | "vpblendd" => operands[operands.len() - 1],
+        _ => "",
+    };
+    format!(" {picks} {}", operands[1..].contains(&operands[0]))
 }
 
 /// From the end of a call, a branch or a return to where it goes if taken.
@@ -87,7 +144,11 @@ fn form(instruction: &Instruction) -> Option<String> {
                 _ => letters,
             }
         });
-    Some(format!("{name} {length} {}", kinds.collect::<String>()))
+    let mut form = format!("{name} {length} {}", kinds.collect::<String>());
+    if is_vector(instruction) {
+        form += &vector_variant(instruction);
+    }
+    Some(form)
 }
 
 /// Moves the base register so that the memory operand, if there is one, lies at `target`.

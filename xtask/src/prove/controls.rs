@@ -8,13 +8,14 @@ use crate::shell::root;
 use anyhow::{Context, Result, ensure};
 use kernelgen::assembler::{ARM64, Assembled, Assembler, Line, X86_64, assemble};
 use kernelgen::field::arm64;
-use kernelgen::field::x86_64::ADX;
+use kernelgen::field::x86_64::{ADX, AVX2};
 use kernelgen::frame::{FRAME_WORDS, IN0, SWAP, TA};
 use kernelgen::operation::Operation;
 use kernelgen::program::{Program, Step};
-use kernelgen::scalarmul::KERNELS;
+use kernelgen::scalarmul::{KERNELS, LANE_KERNELS};
 use std::fs;
 use std::path::Path;
+use std::time::Instant;
 
 /// OCaml that proves the ladder, which is first in its blob, from the working directory's listing.
 const PROVE_LADDER: &str = r#"
@@ -41,6 +42,8 @@ enum Change {
     Code(BlockEdit),
     /// The same, in an Arm64 back end.
     ArmCode(arm64::Backend, BlockEdit),
+    /// The same, in the AVX2 back end's ladders.
+    VectorCode(BlockEdit),
     /// A condition on the scalar, in both the ladder's slot program and its code.
     SecretCondition,
     /// One replacement in a generated file, and the proof file that reads it.
@@ -58,7 +61,7 @@ struct Control {
 
 const SECRET: &str = "a branch or an address depends on a secret";
 
-const CONTROLS: [Control; 15] = [
+const CONTROLS: [Control; 16] = [
     Control {
         name: "a multiplication rescheduled",
         change: Change::Code(("Mul CB", |block| swap_carry_chains(block))),
@@ -86,6 +89,11 @@ const CONTROLS: [Control; 15] = [
             "`Mul CB",
             "the result is wrong",
         ],
+    },
+    Control {
+        name: "a dropped carry in x86_64-avx2",
+        change: Change::VectorCode(("LaneMul LY LD LA", drop_last_lane_carry)),
+        failure: &["obligation failed: x86_64-avx2", "`LaneMul LY LD LA"],
     },
     Control {
         name: "a loop one step short in the code",
@@ -186,6 +194,17 @@ fn ignore_last_carry(block: &mut Vec<String>) -> Option<()> {
     replace(&mut block[last..], "adc ", "add ")
 }
 
+/// The last addition of a product in lanes moves a carry from one limb to the next.
+#[allow(clippy::ptr_arg, reason = "it is a `BlockEdit`")]
+fn drop_last_lane_carry(block: &mut Vec<String>) -> Option<()> {
+    let line = block.iter_mut().rfind(|line| line.starts_with("vpaddq "))?;
+    let [sum, _carry, limb] = line["vpaddq ".len()..].split(',').collect::<Vec<_>>()[..] else {
+        return None;
+    };
+    *line = format!("vmovdqu {sum},{limb}");
+    Some(())
+}
+
 fn prepend<const N: usize>(block: &mut Vec<String>, lines: [String; N]) -> Option<()> {
     block.splice(0..0, lines);
     Some(())
@@ -274,6 +293,13 @@ fn prepare(change: &Change, scratch: &Path) -> Result<(String, bool)> {
             let proof = format!("prove_correct (arm_prover {:?}) \"x25519\"", backend.name);
             (format!("{}\n{proof};;\n", needs.join("\n")), false)
         }
+        Change::VectorCode(edit) => {
+            let entries = LANE_KERNELS.map(|kernel| (kernel.name, kernel.program()));
+            let blob = edited_code(&X86_64, AVX2.assemble(&entries)?, *edit)?;
+            write_listing(scratch, AVX2.name, blob)?;
+            let proof = r#"prove_correct (avx2_prover "x86_64-avx2") "x25519_lanes""#;
+            (format!("{}\n{proof};;\n", needs.join("\n")), false)
+        }
         Change::SecretCondition => {
             write_listing(scratch, ADX.name, add_secret_condition(scratch)?)?;
             (REFINE_LADDER.into(), true)
@@ -308,11 +334,18 @@ fn run_one(server: &Server, control: &Control) -> Result<String> {
     refusal.with_context(|| format!("it failed elsewhere: {error}\n{}", output.join("\n")))
 }
 
-pub fn run(server: &Server) -> Result<()> {
+/// Runs those whose names contain `text`.
+pub fn run(server: &Server, text: &str) -> Result<()> {
+    let chosen: Vec<_> = CONTROLS.iter().filter(|c| c.name.contains(text)).collect();
+    ensure!(!chosen.is_empty(), "no control's name contains `{text}`");
     let mut failed = 0;
-    for control in &CONTROLS {
+    for control in chosen {
+        let start = Instant::now();
         match run_one(server, control) {
-            Ok(outcome) => println!("control ok: {}\n  {outcome:.200}", control.name),
+            Ok(outcome) => {
+                let (name, seconds) = (control.name, start.elapsed().as_secs());
+                println!("control ok: {name} ({seconds} s)\n  {outcome:.200}");
+            }
             Err(error) => {
                 println!("control FAILED: {}\n  {error:#}", control.name);
                 failed += 1;

@@ -28,6 +28,12 @@ pub struct Args {
     /// After the proofs, show that they reject broken kernels and accept a rescheduled one
     #[arg(long, group = "mode")]
     controls: bool,
+    /// Run only the controls whose names contain TEXT, which may be empty, and prove no back end
+    #[arg(long, value_name = "TEXT", group = "mode")]
+    control: Option<String>,
+    /// First run `cargo xtask cosim`, which saves loading the prover twice
+    #[arg(long, conflicts_with_all = ["list", "check", "stop", "control"])]
+    cosim: bool,
     /// Check one file against a background server that keeps what it needs loaded
     #[arg(long, value_name = "FILE", group = "mode")]
     check: Option<PathBuf>,
@@ -57,9 +63,19 @@ pub fn run(args: &Args) -> Result<()> {
         return Server::shared(&Prover::locate()?).stop();
     }
     let prover = Prover::install(args.hol_light.as_deref())?;
-    match &args.check {
-        Some(file) => check(&prover, file, args.limit),
-        None => prove_all(&prover, args),
+    if let Some(file) = &args.check {
+        return check(&prover, file, args.limit);
+    }
+    let server = match args.warm {
+        true => Server::shared(&prover),
+        false => Server::private(&prover)?,
+    };
+    if args.cosim {
+        crate::cosim::run_before_proofs(&server)?;
+    }
+    match &args.control {
+        Some(text) => controls::run(&server, text),
+        None => prove_all(&prover, &server, args),
     }
 }
 
@@ -75,17 +91,13 @@ fn check(prover: &Prover, file: &Path, limit: u32) -> Result<()> {
     Ok(())
 }
 
-fn prove_all(prover: &Prover, args: &Args) -> Result<()> {
+fn prove_all(prover: &Prover, server: &Server, args: &Args) -> Result<()> {
     let status = Status::read()?;
     status.check_history()?;
     let cache = Cache::for_inputs(prover)?;
     if !args.again && !args.warm && cache.holds(args.controls) {
         println!("This machine has proved exactly these inputs before; --again repeats it.");
     } else {
-        let server = match args.warm {
-            true => Server::shared(prover),
-            false => Server::private(prover)?,
-        };
         let (start, mut reports) = (Instant::now(), Vec::new());
         server.run(&Job::new(MAIN.as_ref()), &mut |line| {
             let seconds = start.elapsed().as_secs();
@@ -99,7 +111,7 @@ fn prove_all(prover: &Prover, args: &Args) -> Result<()> {
         })?;
         status.check_reports(&reports)?;
         if args.controls {
-            controls::run(&server)?;
+            controls::run(server, "")?;
         }
         if !args.warm {
             cache.record(prover, args.controls)?;
