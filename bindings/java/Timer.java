@@ -2,8 +2,10 @@ import com.amazon.corretto.crypto.provider.AmazonCorrettoCryptoProvider;
 import java.security.KeyPair;
 import java.security.KeyPairGenerator;
 import java.security.NoSuchAlgorithmException;
+import java.security.SecureRandom;
 import java.security.Security;
 import java.security.Signature;
+import java.util.Arrays;
 import java.util.Scanner;
 import java.util.concurrent.Callable;
 import javax.crypto.KeyAgreement;
@@ -13,11 +15,24 @@ import org.keel25519.KeelProvider;
 final class Timer {
     static volatile Object sink;
 
+    /** Gives the Rust timer's seed, since the time to verify depends on the input. */
+    static final class Sevens extends SecureRandom {
+        private static final long serialVersionUID = 1;
+
+        @Override
+        public void nextBytes(byte[] bytes) {
+            Arrays.fill(bytes, (byte) 7);
+        }
+    }
+
     /** Each provider gets keys of its own, and its engines are made and initialised outside the timing. */
     static Callable<Object> prepare(String provider, String operation) throws Exception {
         var generator = KeyPairGenerator.getInstance(operation.startsWith("x") ? "X25519" : "Ed25519", provider);
         if (operation.endsWith("keygen")) {
             return generator::generateKeyPair;
+        }
+        if (provider.equals("keel25519")) {
+            generator.initialize(255, new Sevens());
         }
         KeyPair pair = generator.generateKeyPair();
         if (operation.equals("x25519-agree")) {

@@ -2,8 +2,8 @@
 #include "../common/timer.h"
 #include <openssl/evp.h>
 
-static const unsigned char seed[32] = {7}, message[64];
-static unsigned char signature[64], out[64];
+static const unsigned char message[64];
+static unsigned char seed[32], signature[64], out[64];
 
 /* Contexts are made once, so that libcrypto's look-ups are not timed. */
 static struct contexts {
@@ -38,6 +38,7 @@ static int verify(void) { return EVP_DigestVerify(chosen->verify, signature, 64,
 static void choose(const char *library) { chosen = strcmp(library, "keel25519") ? &theirs : &ours; }
 
 int main(void) {
+    memset(seed, 7, sizeof seed);
     chosen = &theirs;
     if (!prepare(&ours, "provider=keel25519") || !prepare(&theirs, "provider=default") || !sign()) return 1;
     return serve((operations){x25519_keygen, agree, ed25519_keygen, sign, verify}, choose);

@@ -3,6 +3,7 @@
 mod apple;
 mod cycles;
 
+use crate::prove::status::Status;
 use crate::shell::{self, command, root};
 use anyhow::{Result, ensure};
 use std::process::Command;
@@ -104,6 +105,10 @@ fn check_command_line(cpu: &str, expected: &str) -> Result<()> {
     ensure!(
         IS_NATIVE || backends.lines().any(is_picked),
         "{cpu} must pick {expected}"
+    );
+    ensure!(
+        Status::read()?.is_proved(expected),
+        "the library picks {expected}, which is listed as unproved"
     );
     keel25519(&["demo"])?;
     // An emulator's times mean nothing, so they are not shown.

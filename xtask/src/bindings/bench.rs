@@ -31,6 +31,7 @@ pub fn run(binding: &Binding, quick: bool) -> Result<()> {
         "keel25519-binding-common",
         "--bin",
         "timer",
+        binding.rules,
     ]);
     let mut rust = Timer::start(&mut rust)?;
     let mut foreign =

@@ -9,6 +9,8 @@ use anyhow::Result;
 struct Binding {
     /// Its folder in `bindings`, and its page in `docs`.
     name: &'static str,
+    /// The rules by which its timer verifies.
+    rules: &'static str,
     /// What it replaces: the timer's name for each, and the table's.
     peers: &'static [(&'static str, &'static str)],
 }
@@ -16,18 +18,22 @@ struct Binding {
 const BINDINGS: &[Binding] = &[
     Binding {
         name: "c",
+        rules: "openssl",
         peers: &[],
     },
     Binding {
         name: "python",
+        rules: "openssl",
         peers: &[("cryptography", "cryptography"), ("pynacl", "PyNaCl")],
     },
     Binding {
         name: "openssl",
+        rules: "openssl",
         peers: &[("default", "Default provider")],
     },
     Binding {
         name: "java",
+        rules: "rfc8032",
         peers: &[
             ("SunEC", "The JDK"),
             ("AmazonCorrettoCryptoProvider", "Corretto provider"),

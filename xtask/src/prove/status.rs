@@ -90,6 +90,12 @@ impl Status {
         names
     }
 
+    /// Whether the back end has kernels, and none of them is listed as unproved.
+    pub fn is_proved(&self, backend: &str) -> bool {
+        let mut rows = self.rows.iter().filter(|row| row.backend == backend);
+        rows.clone().next().is_some() && rows.all(|row| row.is_proved)
+    }
+
     /// Every kernel has the expected theorems about the library's bytes, or is listed as unproved.
     pub fn check_reports(&self, reports: &[String]) -> Result<()> {
         for row in &self.rows {
@@ -204,9 +210,8 @@ mod tests {
     fn the_library_calls_proved_what_the_gate_does() {
         let status = Status::read().unwrap();
         for backend in keel25519::Backend::available() {
-            let mut rows = status.rows.iter().filter(|r| r.backend == backend.name());
-            let is_proved = rows.clone().next().is_some() && rows.all(|row| row.is_proved);
-            assert_eq!(backend.is_proved(), is_proved, "{}", backend.name());
+            let name = backend.name();
+            assert_eq!(backend.is_proved(), status.is_proved(name), "{name}");
         }
     }
 

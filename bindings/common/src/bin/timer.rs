@@ -16,7 +16,9 @@ fn time<T>(count: u32, call: impl Fn() -> T) -> u128 {
     start.elapsed().as_nanos()
 }
 
+/// Its argument names the binding's verification rules.
 fn main() {
+    let rules: Rules = std::env::args().nth(1).unwrap().parse().unwrap();
     let (secret, key) = (
         StaticSecret::from_bytes(&[7; 32]),
         SigningKey::from_seed(&[7; 32]),
@@ -34,7 +36,7 @@ fn main() {
             "ed25519-keygen" => time(count, || SigningKey::generate().unwrap()),
             "ed25519-sign" => time(count, || key.sign(black_box(&message))),
             "ed25519-verify" => time(count, || {
-                ed25519::verify(Rules::OpenSsl, &public, black_box(&message), &signature).unwrap()
+                ed25519::verify(rules, &public, black_box(&message), &signature).unwrap()
             }),
             other => panic!("unknown operation {other}"),
         };
