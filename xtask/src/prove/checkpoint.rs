@@ -18,7 +18,7 @@ use std::rc::Rc;
 use std::time::Duration;
 
 /// How many checkpoints after files of ours stay in memory. The least recently used go first.
-const KEPT: usize = 160;
+const KEPT: usize = 300;
 
 /// The seconds for a phrase in a file that is only needed, not being edited.
 const NEEDED_FILE_LIMIT: u32 = 600;
