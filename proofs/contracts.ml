@@ -7,6 +7,7 @@ needs "lanes/ladder.ml";;
 needs "lanes/ladder_across.ml";;
 needs "lanes/point_across.ml";;
 needs "statements.ml";;
+needs "scalarmul/steps.ml";;
 needs "tactics/kernels.ml";;
 
 let unfold_statement name =
@@ -46,6 +47,9 @@ let fulfilled = map prove_fulfils
  ["x25519",X25519_KERNEL; "x25519_base",X25519_BASE_KERNEL; "ed25519_base",ED25519_BASE_KERNEL;
   "scalar_reduce",SCALAR_REDUCE_KERNEL; "scalar_muladd",SCALAR_MULADD_KERNEL; "invert",INVERT_KERNEL;
   "decode_vartime",DECODE_VARTIME_KERNEL; "verify_vartime",VERIFY_VARTIME_KERNEL;
+  "add_vartime",ADD_VARTIME_KERNEL; "add_affine_vartime",ADD_AFFINE_VARTIME_KERNEL;
+  "double_vartime",DOUBLE_VARTIME_KERNEL; "make_entry_vartime",MAKE_ENTRY_VARTIME_KERNEL;
+  "multiply_vartime",MULTIPLY_VARTIME_KERNEL;
   "x25519_base_lanes",X25519_BASE_LANES_KERNEL; "ed25519_base_lanes",ED25519_BASE_LANES_KERNEL;
   "x25519_lanes",X25519_LANES_KERNEL; "x25519_across",X25519_ACROSS_KERNEL;
   "verify_across_vartime",VERIFY_ACROSS_VARTIME_KERNEL];;
@@ -71,4 +75,5 @@ let prove_enterable backend name correct =
   let th = INST [entry,`entry:int`; requires,`requires:(num->int)->bool`]
                 (MATCH_MP ENTERABLE_AT_ZERO backend.enterable_at_zero) in
   MP th (prove(lhand(concl th),
-    REWRITE_TAC[number_at; VALUE_OF_ZEROS; NUM_OF_INT_OF_NUM; l25519] THEN CONV_TAC NUM_REDUCE_CONV));;
+    REWRITE_TAC[number_at; VALUE_OF_ZEROS; NUM_OF_INT_OF_NUM; l25519; p25519] THEN
+    CONV_TAC(NUM_REDUCE_CONV THENC INT_REDUCE_CONV)));;

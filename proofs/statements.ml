@@ -9,7 +9,7 @@ needs "spec/x25519.ml";;
 needs "tactics/listing.ml";;
 
 let define_statement tm =
-  let is_slot v = type_of v = `:num` && String.length(name_of v) > 2 &&
+  let is_slot v = type_of v = `:num` && String.length(name_of v) > 1 &&
                   String.uppercase_ascii(name_of v) = name_of v in
   let index v = mk_small_numeral(layout_constant(name_of v)),v in
   new_definition(vsubst (map index (filter is_slot (frees tm))) tm);;
@@ -38,7 +38,37 @@ let verification_kernel = define_statement
                                       A R (number_at m SIG_S) (number_at m SIG_K)
               then &1 else &0)`;;
 
-let shorthands = [secret_kernel; verification_kernel];;
+(* The steps of batches and prepared keys work on a running sum, in the extended coordinates of
+   RFC 8032 section 5.1.4, and on entries: multiples of ((y + x) / 2, (y - x) / 2, d x y, 1). *)
+let is_extended = new_definition
+ `is_extended (x,y) (X,Y,Z,U:int) <=>
+    on_curve (x,y) /\ ~(Z == &0) (mod &p25519) /\ (X == x * Z) (mod &p25519) /\
+    (Y == y * Z) (mod &p25519) /\ (U == x * y * Z) (mod &p25519)`;;
+
+let is_entry = new_definition
+ `is_entry (x,y) (P,M,D,W:int) <=>
+    on_curve (x,y) /\ ~(W == &0) (mod &p25519) /\ (P - M == x * W) (mod &p25519) /\
+    (P + M == y * W) (mod &p25519) /\ (D == d25519 * x * y * W) (mod &p25519)`;;
+
+let negated_if = new_definition
+ `negated_if (flag:int) (x:int,y:int) = if flag = &0 then x,y else --x rem &p25519,y`;;
+
+let sum_in = define_statement `sum_in m = value m PX 4,value m PY 4,value m PZ 4,value m PT 4`;;
+
+let below_2p = new_definition `below_2p m a <=> value m a 4 < &2 * &p25519`;;
+
+let sum_is_bounded = define_statement
+ `sum_is_bounded m <=> below_2p m PX /\ below_2p m PY /\ below_2p m PZ`;;
+
+let addition_kernel = define_statement
+ `addition_kernel target entry W <=>
+    kernel target entry F (\m. sum_is_bounded m /\ below_2p m TC)
+      (\m m'. sum_is_bounded m' /\
+              !P Q. is_extended P (sum_in m) /\ is_entry Q (value m TA 4,value m TB 4,value m TC 4,W m)
+                    ==> is_extended (point_add P (negated_if (value m NEGATIVE 1) Q)) (sum_in m'))`;;
+
+let shorthands =
+ [secret_kernel; verification_kernel; addition_kernel; sum_in; sum_is_bounded; below_2p];;
 
 let kernel_statements =
  ["x25519",define_statement
@@ -73,6 +103,30 @@ let kernel_statements =
      kernel target entry F (\m. T)
        (\m m'. decoded (number_at m IN0) (value m' POINT0_OK 1) (value m' POINT0_X 4,value m' POINT0_Y 4) /\
                decoded (number_at m IN1) (value m' POINT1_OK 1) (value m' POINT1_X 4,value m' POINT1_Y 4))`;
+
+  "add_vartime",define_statement
+  `add_vartime_correct target entry <=> addition_kernel target entry (\m. value m TD 4)`;
+
+  "add_affine_vartime",define_statement
+  `add_affine_vartime_correct target entry <=> addition_kernel target entry (\m. &1)`;
+
+  "double_vartime",define_statement
+  `double_vartime_correct target entry <=>
+     kernel target entry F (\m. sum_is_bounded m)
+       (\m m'. sum_is_bounded m' /\
+               !P. is_extended P (sum_in m) ==> is_extended (point_add P P) (sum_in m'))`;
+
+  "make_entry_vartime",define_statement
+  `make_entry_vartime_correct target entry <=>
+     kernel target entry F (\m. sum_is_bounded m)
+       (\m m'. sum_in m' = sum_in m /\ below_2p m' TC /\
+               !P. is_extended P (sum_in m)
+                   ==> is_entry P (value m' TA 4,value m' TB 4,value m' TC 4,value m' TD 4))`;
+
+  "multiply_vartime",define_statement
+  `multiply_vartime_correct target entry <=>
+     kernel target entry F (\m. T)
+       (\m m'. value m' OUT 4 = &((number_at m IN0 * number_at m IN1) MOD p25519))`;
 
   "x25519_base_lanes",define_statement
   `x25519_base_lanes_correct target entry <=>

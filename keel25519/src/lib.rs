@@ -22,6 +22,7 @@
 //! | `std` | yes | signing and verifying from a reader |
 //! | `keys` | no | the `keys` module: PKCS#8, SPKI, OpenSSH, JWK, hex and base64 |
 //! | `encrypted-keys` | no | key files with a password |
+//! | `rayon` | no | batches of 128 items or more run on rayon's threads |
 //! | `serde` | no | `Serialize` and `Deserialize`, in the layouts of the dalek crates |
 //! | `signature` | no | RustCrypto's `Signer`, `Verifier` and `Keypair` |
 
@@ -49,6 +50,10 @@ mod error;
 mod kernels;
 #[cfg(feature = "keys")]
 pub mod keys;
+#[cfg(feature = "alloc")]
+mod multiscalar;
+#[cfg(feature = "alloc")]
+mod parts;
 mod random;
 #[cfg(feature = "serde")]
 mod serde_impls;

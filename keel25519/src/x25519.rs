@@ -205,25 +205,35 @@ pub fn diffie_hellman_batch_on(
     backend: Backend,
     items: &[(&StaticSecret, &PublicKey)],
 ) -> Vec<Result<SharedSecret, Error>> {
-    let mut results = Vec::with_capacity(items.len());
+    // Results are written in place, so that no copy of a secret is left in a buffer on the way.
+    let mut results: Vec<_> = items.iter().map(|_| Err(Error::ZeroSharedSecret)).collect();
+    crate::parts::for_each(items, &mut results, usize::MAX, |items, results| {
+        for (group, results) in items.chunks(4).zip(results.chunks_mut(4)) {
+            agree_on_group(backend, group, results);
+        }
+    });
+    results
+}
+
+/// One to four agreements.
+#[cfg(feature = "alloc")]
+fn agree_on_group(
+    backend: Backend,
+    group: &[(&StaticSecret, &PublicKey)],
+    results: &mut [Result<SharedSecret, Error>],
+) {
     let mut shared = Zeroizing::new([[0; 32]; 4]);
-    for group in items.chunks(4) {
-        // Spare lanes repeat an item. Four lanes cost less than two single ladders.
-        let lanes = [0, 1, 2, 3]
-            .map(|lane| group[lane % group.len()])
-            .map(|(secret, peer)| (&*secret.0, &peer.0));
-        if group.len() > 1 && backend.x25519_lanes(lanes, &mut shared) {
-            let secrets = shared[..group.len()]
-                .iter()
-                .map(|bytes| SharedSecret(Zeroizing::new(*bytes)));
-            results.extend(secrets.map(SharedSecret::unless_zero));
-        } else {
-            results.extend(
-                group
-                    .iter()
-                    .map(|(secret, peer)| secret.diffie_hellman_on(backend, peer)),
-            );
+    // Four lanes cost between two and three single ladders. A spare lane repeats an item.
+    let lanes = [0, 1, 2, 3]
+        .map(|lane| group[lane % group.len()])
+        .map(|(secret, peer)| (&*secret.0, &peer.0));
+    if group.len() >= 3 && backend.x25519_lanes(lanes, &mut shared) {
+        for (result, bytes) in results.iter_mut().zip(shared.iter()) {
+            *result = SharedSecret(Zeroizing::new(*bytes)).unless_zero();
+        }
+    } else {
+        for (result, (secret, peer)) in results.iter_mut().zip(group) {
+            *result = secret.diffie_hellman_on(backend, peer);
         }
     }
-    results
 }

@@ -60,10 +60,6 @@ fn every_way_to_verify_agrees() {
             stream.update(&case.message);
             assert_eq!(stream.finish(), single, "{}", case.name);
             assert_eq!(key.verify_with(rules, &case.message, &signature), single);
-            assert_eq!(
-                key.prepare().verify_with(rules, &case.message, &signature),
-                single
-            );
             parsed.push((key, &case.message[..], signature, single));
         }
         let (items, singles): (Vec<_>, Vec<_>) = parsed

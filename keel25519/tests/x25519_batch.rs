@@ -34,7 +34,7 @@ fn at_every_small_size_and_on_extreme_values() {
         .map(PublicKey::from_bytes)
         .collect();
     assert_agrees(&secrets(operands, peers.len()), &peers);
-    for size in 0..=9 {
+    for size in (0..=9).chain(127..=131) {
         assert_agrees(&secrets(operands, size), &peers[peers.len() - size..]);
     }
 }

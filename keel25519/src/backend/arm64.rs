@@ -3,6 +3,8 @@
 
 use super::Entry;
 pub(super) use crate::kernels::Assembly;
+#[cfg(feature = "alloc")]
+pub(super) use crate::kernels::Steps;
 
 pub(super) const ENTRIES: &[Entry] = &[
     Entry {

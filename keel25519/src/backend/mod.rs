@@ -21,17 +21,25 @@ mod assembly;
 )))]
 mod assembly {
     pub(super) type Assembly = super::portable::Portable;
+    #[cfg(feature = "alloc")]
+    pub(super) type Steps = super::portable::Steps;
     pub(super) const ENTRIES: &[super::Entry] = &[];
     pub(super) use core::convert::identity as index_at_rank;
 }
 mod hint;
 mod operations;
 mod portable;
+#[cfg(feature = "alloc")]
+mod sum;
 #[cfg(test)]
 mod tests;
 
 pub(crate) use hint::Hint;
-pub(crate) use operations::Verdict;
+pub(crate) use operations::{Decoded, Verdict};
+#[cfg(feature = "alloc")]
+pub(crate) use portable::naf_vartime;
+#[cfg(feature = "alloc")]
+pub(crate) use sum::{AffineEntry, Number, Projective, ProjectiveEntry, Sum};
 
 use crate::Error;
 use core::fmt;

@@ -3,6 +3,9 @@
 use super::portable::{self, Portable};
 use super::{Backend, Hint};
 
+/// The canonical (x, y) of a point, or `None` if there is no such point.
+pub(crate) type Decoded = Option<([u8; 32], [u8; 32])>;
+
 /// The outcome of the verification equation.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Verdict {
@@ -80,8 +83,21 @@ impl Backend {
     }
 
     /// The canonical (x, y) of a point. It takes y mod p, and accepts x = 0 with the sign bit set.
-    pub(crate) fn decode_vartime(self, encoding: &[u8; 32]) -> Option<([u8; 32], [u8; 32])> {
+    pub(crate) fn decode_vartime(self, encoding: &[u8; 32]) -> Decoded {
         dispatch!(self.decode_vartime(encoding))
+    }
+
+    /// The same for two points, which costs a kernel no more than one.
+    #[cfg(feature = "alloc")]
+    pub(super) fn decode_pair_vartime(self, encodings: [&[u8; 32]; 2]) -> [Decoded; 2] {
+        dispatch!(self.decode_pair_vartime(encodings))
+    }
+
+    /// The canonical product mod p.
+    #[cfg(feature = "alloc")]
+    #[inline]
+    pub(super) fn multiply_vartime(self, a: &super::Number, b: &super::Number) -> super::Number {
+        dispatch!(self.multiply_vartime(a, b))
     }
 
     /// Decodes A and R as `decode_vartime` does, and checks \[S\]B = R + \[k\]A, times 8 if

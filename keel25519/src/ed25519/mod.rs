@@ -31,7 +31,7 @@ mod verifying;
 #[cfg(feature = "serde")]
 pub use crate::serde_impls::signature_as_tuple;
 #[cfg(feature = "alloc")]
-pub use batch::{verify_batch, verify_batch_parsed};
+pub use batch::{verify_batch, verify_batch_on, verify_batch_parsed};
 pub use domain::prehash;
 #[cfg(feature = "alloc")]
 pub use prepared::PreparedKey;

@@ -54,12 +54,42 @@ fn judge(
 ) -> Result<(), Error> {
     let (r, s) = bytes::halves(signature);
     rules.admit_vartime(a, r, s)?;
-    let hint = Hint::find_vartime(k);
-    match backend.verify_vartime(a, r, s, k, &hint, rules.is_cofactored()) {
-        Verdict::Holds => Ok(()),
-        Verdict::Fails => Err(Error::BadSignature),
-        Verdict::BadKey => Err(Error::KeyNotOnCurve),
-        Verdict::BadR => Err(Error::RNotOnCurve),
+    Check { a, r, s, k: *k }.judge(backend, rules)
+}
+
+/// The equation of a signature whose bytes the rules have admitted.
+pub(super) struct Check<'a> {
+    pub(super) a: &'a [u8; 32],
+    pub(super) r: &'a [u8; 32],
+    pub(super) s: &'a [u8; 32],
+    pub(super) k: [u8; 32],
+}
+
+impl<'a> Check<'a> {
+    /// The equation of a pure Ed25519 signature, unless its bytes alone refuse it.
+    #[cfg(feature = "alloc")]
+    pub(super) fn admit(
+        backend: Backend,
+        rules: Rules,
+        a: &'a [u8; 32],
+        message: &[u8],
+        signature: &'a [u8; 64],
+    ) -> Result<Self, Error> {
+        let (r, s) = bytes::halves(signature);
+        rules.admit_vartime(a, r, s)?;
+        let k = Domain::Pure.hash_to_scalar(backend, &[r, a, message]);
+        Ok(Self { a, r, s, k })
+    }
+
+    pub(super) fn judge(&self, backend: Backend, rules: Rules) -> Result<(), Error> {
+        let Self { a, r, s, k } = self;
+        let hint = Hint::find_vartime(k);
+        match backend.verify_vartime(a, r, s, k, &hint, rules.is_cofactored()) {
+            Verdict::Holds => Ok(()),
+            Verdict::Fails => Err(Error::BadSignature),
+            Verdict::BadKey => Err(Error::KeyNotOnCurve),
+            Verdict::BadR => Err(Error::RNotOnCurve),
+        }
     }
 }
 

@@ -8,7 +8,7 @@
 //! - the *frame*, `FRAME_WORDS` aligned words that hold its arguments, results and scratch;
 //! - the *table*, `TABLE_WORDS` aligned words that it only reads.
 //!
-//! Given its arguments (and k < L for verification), a kernel returns, keeps the calling convention, and touches only
+//! Given its arguments (k < L for verification, and the bounds in `steps.rs`), a kernel returns, keeps the calling convention, and touches only
 //! those two and a few words of stack (`docs/proofs.md`). So a call is sound if the CPU has the
 //! instructions, which holding an [`Assembly`] attests. A kernel writes every word of its results,
 //! and they do not depend on scratch words that it has not written.
@@ -17,7 +17,7 @@
 //! result to wipe.
 #![allow(unsafe_code)]
 
-use crate::backend::{Hint, Verdict};
+use crate::backend::{Decoded, Hint, Verdict};
 use core::arch::naked_asm;
 use core::mem::MaybeUninit;
 use lanes::Lanes;
@@ -30,6 +30,7 @@ mod layout {
 }
 
 /// Where each entry point is in its blob, and where the blob ends.
+#[cfg_attr(not(feature = "alloc"), allow(dead_code))]
 struct Offsets {
     x25519: usize,
     x25519_base: usize,
@@ -39,6 +40,11 @@ struct Offsets {
     invert: usize,
     decode_vartime: usize,
     verify_vartime: usize,
+    add_vartime: usize,
+    add_affine_vartime: usize,
+    double_vartime: usize,
+    make_entry_vartime: usize,
+    multiply_vartime: usize,
     end: usize,
 }
 
@@ -85,8 +91,13 @@ macro_rules! blob {
 mod arm64;
 #[cfg_attr(target_arch = "aarch64", path = "no_lanes.rs")]
 mod lanes;
+#[cfg(feature = "alloc")]
+mod steps;
 #[cfg(target_arch = "x86_64")]
 mod x86_64;
+
+#[cfg(feature = "alloc")]
+pub(crate) use steps::Steps;
 
 #[repr(C, align(64))]
 struct Frame([MaybeUninit<u64>; FRAME_WORDS]);
@@ -232,17 +243,21 @@ impl Assembly {
         self.blob.compute(self.offsets.invert, [x])
     }
 
-    pub(crate) fn decode_vartime(self, encoding: &[u8; 32]) -> Option<([u8; 32], [u8; 32])> {
+    pub(crate) fn decode_pair_vartime(self, [first, second]: [&[u8; 32]; 2]) -> [Decoded; 2] {
         let mut frame = Frame::new();
-        frame.put(IN0, encoding);
-        frame.put(IN1, encoding);
+        frame.put(IN0, first);
+        frame.put(IN1, second);
         self.blob.run(self.offsets.decode_vartime, &mut frame);
+        let results = [
+            [POINT0_OK, POINT0_X, POINT0_Y],
+            [POINT1_OK, POINT1_X, POINT1_Y],
+        ];
         // SAFETY: the kernel has written its results.
-        unsafe {
-            frame
-                .flag(POINT0_OK)
-                .then(|| (frame.take(POINT0_X), frame.take(POINT0_Y)))
-        }
+        results.map(|[ok, x, y]| unsafe { frame.flag(ok).then(|| (frame.take(x), frame.take(y))) })
+    }
+
+    pub(crate) fn decode_vartime(self, encoding: &[u8; 32]) -> Decoded {
+        self.decode_pair_vartime([encoding; 2])[0]
     }
 
     pub(crate) fn verify_vartime(

@@ -7,11 +7,20 @@ use crate::program::Routine;
 use crate::{curve, table};
 
 /// The slots that the library or the final theorems name.
-const INTERFACE: [Slot; 22] = [
+const INTERFACE: [Slot; 31] = [
     OUT,
     IN0,
     IN1,
     IN2,
+    PX,
+    PY,
+    PZ,
+    PT,
+    TA,
+    TB,
+    TC,
+    TD,
+    NEGATIVE,
     POINT0_X,
     POINT0_Y,
     POINT1_X,

@@ -35,24 +35,27 @@ fn extend(program: &mut Program) {
 /// Doubles the accumulator as many times as INNER says.
 pub const DOUBLE_REPEATEDLY: Routine = routine!(double_repeatedly);
 fn double_repeatedly(program: &mut Program) {
-    let (a, b, zz, s) = (TA, TB, TC, TD);
     program.count_down(INNER, |double| {
-        double.run([
-            Mul(PY, PG, PH),
-            Mul(PZ, PF, PG),
-            Mul(PX, PE, PF),
-            Square(b, PY),
-            Square(zz, PZ),
-            Add(s, PX, PY),
-            Square(a, PX),
-            Square(s, s),
-            Add(PH, a, b),
-            Sub(PG, a, b),
-            Add(PF, PG, zz),
-            Add(PF, PF, zz),
-            Sub(PE, PH, s),
-        ]);
+        double.run([Mul(PY, PG, PH), Mul(PZ, PF, PG), Mul(PX, PE, PF)]);
+        double_projective(double);
     });
+}
+
+/// Accumulator = 2·(X : Y : Z).
+pub fn double_projective(program: &mut Program) {
+    let (a, b, zz, s) = (TA, TB, TC, TD);
+    program.run([
+        Square(b, PY),
+        Square(zz, PZ),
+        Add(s, PX, PY),
+        Square(a, PX),
+        Square(s, s),
+        Add(PH, a, b),
+        Sub(PG, a, b),
+        Add(PF, PG, zz),
+        Add(PF, PF, zz),
+        Sub(PE, PH, s),
+    ]);
 }
 
 /// Accumulator = (X : Y : Z : T) + the entry, where Z has already been multiplied by W.
@@ -116,8 +119,13 @@ pub const MADE_ENTRY: [Slot; 4] = [TA, TB, TC, TD];
 /// Extends the accumulator and makes its entry.
 pub const MAKE_ENTRY: Routine = routine!(make_entry);
 fn make_entry(program: &mut Program) {
-    let [plus, minus, dxy, w] = MADE_ENTRY;
     program.call(EXTEND);
+    entry_of_extended(program);
+}
+
+/// Makes the entry of (X : Y : Z : T).
+pub fn entry_of_extended(program: &mut Program) {
+    let [plus, minus, dxy, w] = MADE_ENTRY;
     program.run([
         Constant(dxy, d() * 2u8 % p()),
         Mul(dxy, PT, dxy),

@@ -5,6 +5,7 @@ mod fixed_base_lanes;
 pub mod ladder;
 mod ladder_across;
 mod ladder_lanes;
+mod steps;
 mod straus;
 mod verification;
 
@@ -20,10 +21,11 @@ use fixed_base_lanes::{ed25519_base_lanes_kernel, x25519_base_lanes_kernel};
 use ladder::x25519_kernel;
 use ladder_across::x25519_across_kernel;
 use ladder_lanes::x25519_lanes_kernel;
+use steps::*;
 use verification::{verify_across_vartime_kernel, verify_vartime_kernel};
 
 /// The entry points of a scalar back end. Each takes the address of a frame and that of the table.
-pub const KERNELS: [Routine; 8] = [
+pub const KERNELS: [Routine; 13] = [
     routine!(x25519_kernel),
     routine!(x25519_base_kernel),
     routine!(ed25519_base_kernel),
@@ -32,6 +34,11 @@ pub const KERNELS: [Routine; 8] = [
     routine!(invert_kernel),
     routine!(decode_vartime_kernel),
     routine!(verify_vartime_kernel),
+    routine!(add_vartime_kernel),
+    routine!(add_affine_vartime_kernel),
+    routine!(double_vartime_kernel),
+    routine!(make_entry_vartime_kernel),
+    routine!(multiply_vartime_kernel),
 ];
 
 /// The entry points that a back end with vectors adds.

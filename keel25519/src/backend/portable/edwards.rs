@@ -6,10 +6,10 @@ use subtle::{Choice, ConditionallySelectable};
 /// (X : Y : Z : T), where x = X/Z, y = Y/Z and xy = T/Z.
 #[derive(Clone, Copy)]
 pub(super) struct Extended {
-    x: Element,
-    y: Element,
-    z: Element,
-    t: Element,
+    pub(super) x: Element,
+    pub(super) y: Element,
+    pub(super) z: Element,
+    pub(super) t: Element,
 }
 
 /// A sum before its last multiplications: x = E/G and y = H/F.
@@ -118,7 +118,7 @@ impl Extended {
     }
 
     /// The addition, given D = 2·Z1·Z2.
-    fn add_with(&self, other: &AffineAddend, d: Element) -> Completed {
+    pub(super) fn add_with(&self, other: &AffineAddend, d: Element) -> Completed {
         let a = (self.y - self.x) * other.y_minus_x;
         let b = (self.y + self.x) * other.y_plus_x;
         let c = self.t * other.t_2d;

@@ -51,6 +51,11 @@ impl Element {
         out
     }
 
+    /// Bit 255 weighs 2^255 ≡ 19.
+    pub(super) fn from_256_bits(bytes: &[u8; 32]) -> Self {
+        (Self::from_bytes(bytes) + Self::from_small(19 * (bytes[31] >> 7))).carry()
+    }
+
     /// The canonical encoding.
     pub(super) fn to_bytes(self) -> [u8; 32] {
         let mut bytes = [0; 32];

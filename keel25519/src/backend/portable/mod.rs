@@ -7,10 +7,17 @@ mod field;
 mod montgomery;
 mod scalar;
 mod scalarmul;
+#[cfg(feature = "alloc")]
+mod steps;
 #[cfg(test)]
 mod tests;
 
-use super::{Hint, Verdict};
+#[cfg(feature = "alloc")]
+pub(crate) use scalarmul::naf_vartime;
+#[cfg(feature = "alloc")]
+pub(super) use steps::Steps;
+
+use super::{Decoded, Hint, Verdict};
 use edwards::Extended;
 use field::Element;
 use scalar::Scalar;
@@ -66,12 +73,15 @@ impl Portable {
     }
 
     pub(super) fn invert(self, x: &[u8; 32]) -> [u8; 32] {
-        // Bit 255 weighs 2^255 ≡ 19.
-        let top = Element::from_small(19 * (x[31] >> 7));
-        (Element::from_bytes(x) + top).carry().invert().to_bytes()
+        Element::from_256_bits(x).invert().to_bytes()
     }
 
-    pub(super) fn decode_vartime(self, encoding: &[u8; 32]) -> Option<([u8; 32], [u8; 32])> {
+    #[cfg(feature = "alloc")]
+    pub(super) fn decode_pair_vartime(self, encodings: [&[u8; 32]; 2]) -> [Decoded; 2] {
+        encodings.map(|encoding| self.decode_vartime(encoding))
+    }
+
+    pub(super) fn decode_vartime(self, encoding: &[u8; 32]) -> Decoded {
         edwards::decode_vartime(encoding).map(|(x, y)| (x.to_bytes(), y.to_bytes()))
     }
 

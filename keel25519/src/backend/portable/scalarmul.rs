@@ -86,7 +86,7 @@ pub(super) fn double_base_vartime(s: &[u8; 32], k: &[u8; 32], a: &Extended) -> E
 }
 
 /// The non-adjacent form: binary digits that are zero, or odd and below 2^(width − 1) in magnitude.
-fn naf_vartime(scalar: &[u8; 32], width: usize) -> [i8; 257] {
+pub(crate) fn naf_vartime(scalar: &[u8; 32], width: usize) -> [i8; 257] {
     let byte = |i: usize| u16::from(scalar.get(i).copied().unwrap_or(0));
     let mut digits = [0; 257];
     let (mut position, mut carry) = (0, 0);

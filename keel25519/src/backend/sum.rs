@@ -1,0 +1,216 @@
+//! A running sum of public points, in variable time: what batches and prepared keys are made of.
+//!
+//! Points and entries mean the same on every back end, so one may use what another made.
+
+use super::portable::{self, Portable};
+use super::{Backend, assembly};
+use crate::bytes::{from_words, to_words};
+use alloc::vec::Vec;
+
+/// A field element below 2^256, lowest word first.
+pub(crate) type Number = [u64; 4];
+
+const ZERO: Number = [0; 4];
+const ONE: Number = [1, 0, 0, 0];
+/// (p + 1)/2 = 2^254 − 9
+const HALF: Number = [!0 - 8, !0, !0, !0 >> 2];
+const IDENTITY: [Number; 4] = [ZERO, ONE, ONE, ZERO];
+
+/// A point ready to be added: a multiple (P, M, D, W) of ((y + x)/2, (y − x)/2, dxy, 1).
+#[derive(Clone, Copy)]
+pub(crate) struct ProjectiveEntry([Number; 4]);
+
+/// An entry with W = 1, which is smaller and saves a multiplication.
+#[derive(Clone, Copy)]
+pub(crate) struct AffineEntry([Number; 3]);
+
+impl From<AffineEntry> for ProjectiveEntry {
+    fn from(AffineEntry([p, m, d]): AffineEntry) -> Self {
+        Self([p, m, d, ONE])
+    }
+}
+
+/// A finished sum (X : Y : Z).
+#[derive(Clone, Copy)]
+pub(crate) struct Projective([Number; 3]);
+
+#[allow(
+    clippy::large_enum_variant,
+    reason = "a box would allocate for each signature"
+)]
+enum Steps {
+    Assembly(assembly::Steps),
+    Portable(portable::Steps),
+}
+
+/// Calls the method of this name on the back end's steps.
+macro_rules! step {
+    ($steps:expr, $method:ident($($argument:expr),*)) => {
+        match $steps {
+            Steps::Assembly(steps) => steps.$method($($argument),*),
+            Steps::Portable(steps) => steps.$method($($argument),*),
+        }
+    };
+}
+
+pub(crate) struct Sum {
+    backend: Backend,
+    steps: Steps,
+}
+
+impl Sum {
+    /// The identity.
+    #[inline(always)]
+    pub(crate) fn new(backend: Backend) -> Self {
+        let steps = match backend.entry().assembly {
+            Some(assembly) => Steps::Assembly(assembly::Steps::new(assembly, &IDENTITY)),
+            None => Steps::Portable(portable::Steps::new(Portable, &IDENTITY)),
+        };
+        Self { backend, steps }
+    }
+
+    #[inline]
+    pub(crate) fn clear(&mut self) {
+        step!(&mut self.steps, set(&IDENTITY));
+    }
+
+    /// Adds the entry, or subtracts it if `negative`.
+    #[inline]
+    pub(crate) fn add(&mut self, entry: &ProjectiveEntry, negative: bool) {
+        step!(&mut self.steps, add(&entry.0, negative));
+    }
+
+    #[inline]
+    pub(crate) fn add_affine(&mut self, entry: &AffineEntry, negative: bool) {
+        step!(&mut self.steps, add_affine(&entry.0, negative));
+    }
+
+    #[inline]
+    pub(crate) fn double(&mut self, times: usize) {
+        for _ in 0..times {
+            step!(&mut self.steps, double());
+        }
+    }
+
+    /// The entry of the sum so far, which stays as it is.
+    #[inline]
+    pub(crate) fn entry(&mut self) -> ProjectiveEntry {
+        ProjectiveEntry(step!(&mut self.steps, entry()))
+    }
+
+    pub(crate) fn point(&self) -> Projective {
+        let [x, y, z, _] = step!(&self.steps, coordinates());
+        Projective([x, y, z])
+    }
+
+    /// Continues from a finished sum.
+    pub(crate) fn resume(&mut self, Projective([x, y, z]): &Projective) {
+        let products = [(x, z), (y, z), (z, z), (x, y)];
+        let extended = products.map(|(a, b)| self.backend.multiply_vartime(a, b));
+        step!(&mut self.steps, set(&extended));
+    }
+
+    /// Multiplies the sum by 8, and says whether that is the identity.
+    pub(crate) fn vanishes_times_8(&mut self) -> bool {
+        self.double(3);
+        let canonical = |number| self.backend.multiply_vartime(&number, &ONE);
+        let [x, y, z] = self.point().0.map(canonical);
+        x == ZERO && y == z
+    }
+}
+
+impl Backend {
+    /// The entry of B (RFC 8032, table 1).
+    pub(crate) fn base_entry(self) -> AffineEntry {
+        const X: Number = [
+            0xc9562d608f25d51a,
+            0x692cc7609525a7b2,
+            0xc0a4e231fdd6dc5c,
+            0x216936d3cd6e53fe,
+        ];
+        const Y: Number = [
+            0x6666666666666658,
+            0x6666666666666666,
+            0x6666666666666666,
+            0x6666666666666666,
+        ];
+        self.affine_entry(&X, &Y)
+    }
+
+    /// The entries of two encoded points, each `None` if it is not on the curve.
+    pub(crate) fn decode_entries_vartime(
+        self,
+        encodings: [&[u8; 32]; 2],
+    ) -> [Option<AffineEntry>; 2] {
+        let entry = |(x, y)| self.affine_entry(&to_words(&x), &to_words(&y));
+        self.decode_pair_vartime(encodings)
+            .map(|point| point.map(entry))
+    }
+
+    /// The same for one point.
+    pub(crate) fn decode_entry_vartime(self, encoding: &[u8; 32]) -> Option<AffineEntry> {
+        let (x, y) = self.decode_vartime(encoding)?;
+        Some(self.affine_entry(&to_words(&x), &to_words(&y)))
+    }
+
+    fn affine_entry(self, x: &Number, y: &Number) -> AffineEntry {
+        // An entry has W = 2Z, so Z is a half.
+        let [half_x, half_y] = [x, y].map(|number| self.multiply_vartime(number, &HALF));
+        let extended = [half_x, half_y, HALF, self.multiply_vartime(&half_x, y)];
+        let mut sum = Sum::new(self);
+        step!(&mut sum.steps, set(&extended));
+        let ProjectiveEntry([p, m, d, _]) = sum.entry();
+        AffineEntry([p, m, d])
+    }
+
+    /// Scales entries to W = 1, with one inversion.
+    pub(crate) fn normalize_vartime(self, entries: &[ProjectiveEntry]) -> Vec<AffineEntry> {
+        let inverses = self.invert_all_vartime(entries, |entry| &entry.0[3]);
+        let scale = |(ProjectiveEntry([p, m, d, _]), inverse): (&ProjectiveEntry, &Number)| {
+            AffineEntry([p, m, d].map(|number| self.multiply_vartime(number, inverse)))
+        };
+        entries.iter().zip(&inverses).map(scale).collect()
+    }
+
+    /// RFC 8032, section 5.1.2.
+    pub(crate) fn encode_vartime(self, point: &Projective) -> [u8; 32] {
+        self.encode_with(point, &self.invert_number(&point.0[2]))
+    }
+
+    /// The same for many points, with one inversion.
+    pub(crate) fn encode_all_vartime(self, points: &[Projective]) -> Vec<[u8; 32]> {
+        let inverses = self.invert_all_vartime(points, |point| &point.0[2]);
+        let encode = |(point, inverse)| self.encode_with(point, inverse);
+        points.iter().zip(&inverses).map(encode).collect()
+    }
+
+    fn encode_with(self, Projective([x, y, _]): &Projective, z_inverse: &Number) -> [u8; 32] {
+        let [x, mut y] = [x, y].map(|number| self.multiply_vartime(number, z_inverse));
+        y[3] |= x[0] << 63;
+        from_words(&y)
+    }
+
+    fn invert_number(self, number: &Number) -> Number {
+        to_words(&self.invert(&from_words(number)))
+    }
+
+    /// Montgomery's trick. No denominator is zero, since the addition law is complete.
+    fn invert_all_vartime<T>(
+        self,
+        items: &[T],
+        denominator: impl Fn(&T) -> &Number,
+    ) -> Vec<Number> {
+        let mut product = ONE;
+        let mut results = Vec::with_capacity(items.len());
+        for item in items {
+            results.push(product);
+            product = self.multiply_vartime(&product, denominator(item));
+        }
+        let mut inverse = self.invert_number(&product);
+        for (item, result) in items.iter().zip(&mut results).rev() {
+            *result = self.multiply_vartime(result, &inverse);
+            inverse = self.multiply_vartime(&inverse, denominator(item));
+        }
+        results
+    }
+}

@@ -1,0 +1,86 @@
+//! Multiples of a fixed point by signed combs (Hamburg, "Fast and compact elliptic-curve
+//! cryptography", section 3.3): 32 additions and 7 doublings, from a table of 48 KiB.
+//!
+//! An odd m below 2^256 is Σ ±2^i for i below 256, with a plus where bit i of (m − 1)/2 + 2^255 is
+//! set. Each 64-bit word of that number has a comb with a tooth in each byte. Pass j takes bit j of
+//! all eight bytes, and looks up Σ ±2^(64·word + 8·byte)·P. The table holds only the sums whose top
+//! sign is a plus, since the others are their negatives.
+//!
+//! Nothing is reduced mod L, so the result is exact for a point of any order.
+
+use crate::Backend;
+use crate::backend::{AffineEntry, ProjectiveEntry, Sum};
+use crate::bytes::to_words;
+use alloc::{boxed::Box, vec};
+
+const WORDS: usize = 4;
+const TEETH: usize = 8;
+const PASSES: usize = 8;
+const ROW: usize = 1 << (TEETH - 1);
+
+#[derive(Clone)]
+pub(crate) struct Comb {
+    point: AffineEntry,
+    rows: Box<[AffineEntry]>,
+}
+
+impl Comb {
+    pub(crate) fn new(backend: Backend, point: AffineEntry) -> Self {
+        let mut entries = vec![ProjectiveEntry::from(point); WORDS * ROW];
+        let (mut power, mut sum) = (Sum::new(backend), Sum::new(backend));
+        power.add_affine(&point, false);
+        for row in entries.chunks_mut(ROW) {
+            sum.clear();
+            let twice_each_tooth: [_; TEETH] = core::array::from_fn(|tooth| {
+                sum.add(&power.entry(), tooth < TEETH - 1);
+                power.double(1);
+                let twice = power.entry();
+                power.double(PASSES - 1);
+                twice
+            });
+            row[0] = sum.entry();
+            // A Gray code changes one sign at a time.
+            for step in 1..ROW {
+                let (signs, tooth) = (step ^ step >> 1, step.trailing_zeros() as usize);
+                sum.add(&twice_each_tooth[tooth], signs >> tooth & 1 == 0);
+                row[signs] = sum.entry();
+            }
+        }
+        let rows = backend.normalize_vartime(&entries).into();
+        Self { point, rows }
+    }
+
+    /// Sets `sum` to \[s\]P − \[k\]Q, where P and Q are the combs' points.
+    pub(crate) fn difference_vartime(sum: &mut Sum, [plus, minus]: [(&Self, &[u8; 32]); 2]) {
+        let terms = [(plus, false), (minus, true)];
+        let recoded = terms.map(|((comb, scalar), negative)| (comb, signs(scalar), negative));
+        sum.clear();
+        for pass in (0..PASSES).rev() {
+            for (comb, words, negative) in &recoded {
+                for (row, word) in comb.rows.chunks_exact(ROW).zip(words) {
+                    let signs = lowest_bit_of_each_byte(word >> pass);
+                    let is_mirrored = signs < ROW;
+                    let index = if is_mirrored { !signs } else { signs } % ROW;
+                    sum.add_affine(&row[index], is_mirrored != *negative);
+                }
+            }
+            sum.double((pass > 0).into());
+        }
+        // An even scalar has been taken as the odd one above it.
+        for ((comb, scalar), negative) in terms {
+            if scalar[0] & 1 == 0 {
+                sum.add_affine(&comb.point, !negative);
+            }
+        }
+    }
+}
+
+fn signs(scalar: &[u8; 32]) -> [u64; WORDS] {
+    let [a, b, c, d] = to_words(scalar);
+    [(a, b), (b, c), (c, d), (d, 1)].map(|(word, above)| word >> 1 | above << 63)
+}
+
+/// The multiplication moves bit 8i to bit 56 + i, and no two of its partial products meet.
+fn lowest_bit_of_each_byte(word: u64) -> usize {
+    ((word & 0x0101_0101_0101_0101).wrapping_mul(0x0102_0408_1020_4080) >> 56) as usize
+}
