@@ -7,12 +7,12 @@ use core::arch::asm;
 blob!(
     arm64_schoolbook,
     "generated/arm64-schoolbook.s",
-    "__TEXT,__keel_school,regular,pure_instructions"
+    "__TEXT,__keel_school"
 );
 blob!(
     arm64_karatsuba,
     "generated/arm64-karatsuba.s",
-    "__TEXT,__keel_karatsuba,regular,pure_instructions"
+    "__TEXT,__keel_karatsuba"
 );
 
 impl Assembly {

@@ -3,11 +3,7 @@
 use super::layout::{LANE_OUT, LANE_POINTS, LANE_SCALARS, X86_64_AVX2};
 use super::{Blob, Frame, naked_asm};
 
-blob!(
-    x86_64_avx2,
-    "generated/x86_64-avx2.s",
-    "__TEXT,__keel_avx2,regular,pure_instructions"
-);
+blob!(x86_64_avx2, "generated/x86_64-avx2.s", "__TEXT,__keel_avx2");
 
 /// Attests that the CPU has BMI2, ADX and AVX2, and that the system saves the vector registers.
 #[derive(Clone, Copy)]

@@ -75,7 +75,7 @@ macro_rules! kernel_abi {
 }
 
 /// The directive comes last because it aligns the section, and on Apple targets a leading one
-/// would move every offset.
+/// would move every offset. rustc adds the attributes of a naked function's section itself.
 macro_rules! blob {
     ($name:ident, $file:literal, $apple_section:literal) => {
         kernel_abi! {

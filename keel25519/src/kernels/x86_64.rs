@@ -6,13 +6,9 @@ use super::{Assembly, Blob, Lanes, naked_asm};
 blob!(
     x86_64_baseline,
     "generated/x86_64-baseline.s",
-    "__TEXT,__keel_baseline,regular,pure_instructions"
+    "__TEXT,__keel_baseline"
 );
-blob!(
-    x86_64_adx,
-    "generated/x86_64-adx.s",
-    "__TEXT,__keel_adx,regular,pure_instructions"
-);
+blob!(x86_64_adx, "generated/x86_64-adx.s", "__TEXT,__keel_adx");
 
 impl Assembly {
     pub(crate) const fn baseline() -> Self {

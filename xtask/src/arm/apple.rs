@@ -12,7 +12,9 @@ use std::fs;
 const TARGET: &str = "aarch64-apple-darwin";
 
 pub fn check() -> Result<()> {
-    shell::run(cargo("build", TARGET).args(["-p", "keel25519"]))?;
+    // This build never runs, and fiat-crypto is slow to optimise.
+    let unoptimised = "--config=profile.dev.package.fiat-crypto.opt-level=0";
+    shell::run(cargo("build", TARGET).args(["-p", "keel25519", unoptimised]))?;
     let library = fs::read(root().join(format!("target/arm/{TARGET}/debug/libkeel25519.rlib")))?;
     let mut sections = Vec::new();
     for member in ArchiveFile::parse(&*library)?.members() {

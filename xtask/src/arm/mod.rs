@@ -22,11 +22,17 @@ pub struct Options {
     /// Only print llvm-mca's cycles beside AWS-LC's, and check them
     #[arg(long)]
     cycles: bool,
+    /// Only check the build for Apple's Arm64
+    #[arg(long, conflicts_with = "cycles")]
+    apple: bool,
 }
 
 pub fn run(options: &Options) -> Result<()> {
     if options.cycles {
         return cycles::run();
+    }
+    if options.apple {
+        return apple::check();
     }
     // Each test runs every back end. N1 has neither DIT nor BTI, so it faults on a stray use.
     let packages = ["-p", "keel25519", "-p", "kernelgen", "-p", "keel25519-cli"];
@@ -38,6 +44,7 @@ pub fn run(options: &Options) -> Result<()> {
     let suites = [
         "routines",
         "api",
+        "ed25519_batch",
         "footprint",
         "rules",
         "vectors",
