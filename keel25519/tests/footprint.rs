@@ -1,4 +1,4 @@
-//! No single operation allocates, or uses more than 16 KiB of stack.
+//! No single operation allocates, or uses more than 16 KiB of stack. Batches and prepared keys are bounded.
 #![allow(unsafe_code)]
 
 use keel25519::Backend;
@@ -9,7 +9,11 @@ use std::cell::Cell;
 use std::hint::black_box;
 use std::io::Cursor;
 
-thread_local!(static ALLOCATIONS: Cell<usize> = const { Cell::new(0) });
+thread_local! {
+    static ALLOCATIONS: Cell<usize> = const { Cell::new(0) };
+    static HELD: Cell<isize> = const { Cell::new(0) };
+    static PEAK: Cell<isize> = const { Cell::new(0) };
+}
 
 struct Counting;
 
@@ -17,11 +21,14 @@ struct Counting;
 unsafe impl GlobalAlloc for Counting {
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
         ALLOCATIONS.set(ALLOCATIONS.get() + 1);
+        HELD.set(HELD.get() + layout.size() as isize);
+        PEAK.set(PEAK.get().max(HELD.get()));
         // SAFETY: the caller's promises are the same.
         unsafe { System.alloc(layout) }
     }
 
     unsafe fn dealloc(&self, pointer: *mut u8, layout: Layout) {
+        HELD.set(HELD.get() - layout.size() as isize);
         // SAFETY: the caller's promises are the same.
         unsafe { System.dealloc(pointer, layout) }
     }
@@ -70,7 +77,8 @@ fn operations_are_small() {
     );
     let (public, peer, message) = (key.verifying_key(), secret.public_key(), [0; 10_000]);
     let signature = key.sign(&message);
-    let operations: [(&str, &dyn Fn() -> bool); 11] = [
+    let prepared = public.prepare();
+    let operations: [(&str, &dyn Fn() -> bool); 13] = [
         ("X25519 keygen", &|| secret.public_key() == peer),
         ("agreement", &|| secret.diffie_hellman(&peer).is_ok()),
         ("Ed25519 keygen", &|| SigningKey::generate().is_ok()),
@@ -92,6 +100,14 @@ fn operations_are_small() {
                 .verify_with(Rules::Zip215, &message, &signature)
                 .is_ok()
         }),
+        ("verify prepared", &|| {
+            prepared.verify(&message, &signature).is_ok()
+        }),
+        ("refuse prepared", &|| {
+            prepared
+                .verify_with(Rules::Zip215, b"", &signature)
+                .is_err()
+        }),
         ("verify a reader", &|| {
             public
                 .verify_reader(Rules::Strict, &message[..], &signature)
@@ -109,4 +125,38 @@ fn operations_are_small() {
             assert_eq!(allocations, 0, "{name} on {backend}");
         }
     }
+}
+
+/// The bytes of heap that the result holds, and the most that the call held beyond them.
+fn heap<T>(call: impl FnOnce() -> T) -> (isize, isize) {
+    let before = HELD.get();
+    PEAK.set(before);
+    let _result = black_box(call());
+    (HELD.get() - before, PEAK.get() - HELD.get())
+}
+
+#[test]
+fn a_prepared_key_has_at_most_128_kib() {
+    let key = SigningKey::from_seed(&[7; 32]).verifying_key();
+    let (kept, _) = heap(|| key.prepare());
+    assert!((48 << 10..=128 << 10).contains(&kept), "{kept}");
+}
+
+/// The meter sees only this thread.
+#[cfg(not(feature = "rayon"))]
+#[test]
+fn a_batchs_working_memory_stops_growing() {
+    let signed = |i: u16| {
+        let key = SigningKey::from_seed(ed25519::prehash(&i.to_le_bytes()).first_chunk().unwrap());
+        (key.verifying_key().to_bytes(), key.sign(b"").to_bytes())
+    };
+    let signed: Vec<_> = (0..1024).map(signed).collect();
+    let items = signed
+        .iter()
+        .map(|(key, signature)| (key, &b""[..], signature));
+    let items: Vec<_> = items.cycle().take(5 * 1024).collect();
+    let working = |items| heap(|| ed25519::verify_batch(Rules::Zip215, items)).1;
+    let (one_part, five_parts) = (working(&items[..1024]), working(&items));
+    assert!((1..1 << 20).contains(&one_part), "{one_part}");
+    assert_eq!(five_parts, one_part);
 }

@@ -22,7 +22,9 @@ mod assembly;
 mod assembly {
     pub(super) type Assembly = super::portable::Portable;
     #[cfg(feature = "alloc")]
-    pub(super) type Steps = super::portable::Steps;
+    pub(super) type Steps<'a> = super::portable::Steps;
+    #[cfg(feature = "alloc")]
+    pub(super) type Room = ();
     pub(super) const ENTRIES: &[super::Entry] = &[];
     pub(super) use core::convert::identity as index_at_rank;
 }
@@ -39,7 +41,7 @@ pub(crate) use operations::{Decoded, Verdict};
 #[cfg(feature = "alloc")]
 pub(crate) use portable::naf_vartime;
 #[cfg(feature = "alloc")]
-pub(crate) use sum::{AffineEntry, Number, Projective, ProjectiveEntry, Sum};
+pub(crate) use sum::{AffineEntry, Number, Projective, ProjectiveEntry, Room, Sum};
 
 use crate::Error;
 use core::fmt;

@@ -34,12 +34,18 @@ impl From<AffineEntry> for ProjectiveEntry {
 #[derive(Clone, Copy)]
 pub(crate) struct Projective([Number; 3]);
 
-#[allow(
-    clippy::large_enum_variant,
-    reason = "a box would allocate for each signature"
-)]
-enum Steps {
-    Assembly(assembly::Steps),
+/// The memory of a [`Sum`] on an assembly back end: 6 KiB, which should stay where it is made.
+pub(crate) struct Room(assembly::Room);
+
+impl Room {
+    #[inline(always)]
+    pub(crate) fn new() -> Self {
+        Self(Default::default())
+    }
+}
+
+enum Steps<'a> {
+    Assembly(assembly::Steps<'a>),
     Portable(portable::Steps),
 }
 
@@ -53,18 +59,18 @@ macro_rules! step {
     };
 }
 
-pub(crate) struct Sum {
+pub(crate) struct Sum<'a> {
     backend: Backend,
-    steps: Steps,
+    steps: Steps<'a>,
 }
 
-impl Sum {
+impl<'a> Sum<'a> {
     /// The identity.
-    #[inline(always)]
-    pub(crate) fn new(backend: Backend) -> Self {
+    #[inline]
+    pub(crate) fn new(backend: Backend, room: &'a mut Room) -> Self {
         let steps = match backend.entry().assembly {
-            Some(assembly) => Steps::Assembly(assembly::Steps::new(assembly, &IDENTITY)),
-            None => Steps::Portable(portable::Steps::new(Portable, &IDENTITY)),
+            Some(assembly) => Steps::Assembly(assembly.steps(&mut room.0, &IDENTITY)),
+            None => Steps::Portable(Portable.steps(&mut (), &IDENTITY)),
         };
         Self { backend, steps }
     }
@@ -153,11 +159,13 @@ impl Backend {
         Some(self.affine_entry(&to_words(&x), &to_words(&y)))
     }
 
+    #[inline(never)]
     fn affine_entry(self, x: &Number, y: &Number) -> AffineEntry {
         // An entry has W = 2Z, so Z is a half.
         let [half_x, half_y] = [x, y].map(|number| self.multiply_vartime(number, &HALF));
         let extended = [half_x, half_y, HALF, self.multiply_vartime(&half_x, y)];
-        let mut sum = Sum::new(self);
+        let room = &mut Room::new();
+        let mut sum = Sum::new(self, room);
         step!(&mut sum.steps, set(&extended));
         let ProjectiveEntry([p, m, d, _]) = sum.entry();
         AffineEntry([p, m, d])

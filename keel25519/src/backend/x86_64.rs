@@ -4,7 +4,7 @@
 use super::Entry;
 pub(super) use crate::kernels::Assembly;
 #[cfg(feature = "alloc")]
-pub(super) use crate::kernels::Steps;
+pub(super) use crate::kernels::{Room, Steps};
 
 pub(super) const ENTRIES: &[Entry] = &[
     Entry {

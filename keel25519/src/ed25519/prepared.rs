@@ -2,7 +2,7 @@
 
 use super::verifying::Check;
 use super::{Rules, Signature, VerifyingKey};
-use crate::backend::{Projective, Sum};
+use crate::backend::{AffineEntry, Projective, Room, Sum};
 use crate::multiscalar::Comb;
 use crate::{Backend, Error};
 use alloc::{borrow::Cow, vec::Vec};
@@ -100,9 +100,11 @@ impl PreparedKey {
     }
 
     /// \[S\]B − \[k\]A
+    #[inline(never)]
     fn expected_r(&self, backend: Backend, check: &Check) -> Result<Projective, Error> {
         let (base, key) = self.combs.as_ref().ok_or(Error::KeyNotOnCurve)?;
-        let mut sum = Sum::new(backend);
+        let room = &mut Room::new();
+        let mut sum = Sum::new(backend, room);
         Comb::difference_vartime(&mut sum, [(base, check.s), (key, &check.k)]);
         Ok(sum.point())
     }
@@ -123,15 +125,20 @@ fn compare(
         .decode_entry_vartime(check.r)
         .ok_or(Error::RNotOnCurve)?;
     // The other rules admit only a canonical R, so for them other bytes are another point.
-    if rules.is_cofactored() {
-        let mut residue = Sum::new(backend);
-        residue.resume(expected);
-        residue.add_affine(&r, true);
-        if residue.vanishes_times_8() {
-            return Ok(());
-        }
+    match rules.is_cofactored() && differ_by_torsion(backend, expected, &r) {
+        true => Ok(()),
+        false => Err(Error::BadSignature),
     }
-    Err(Error::BadSignature)
+}
+
+/// Like `expected_r`, it is not inlined, so that only one sum at a time is on the stack.
+#[inline(never)]
+fn differ_by_torsion(backend: Backend, expected: &Projective, r: &AffineEntry) -> bool {
+    let room = &mut Room::new();
+    let mut residue = Sum::new(backend, room);
+    residue.resume(expected);
+    residue.add_affine(r, true);
+    residue.vanishes_times_8()
 }
 
 impl fmt::Debug for PreparedKey {

@@ -97,7 +97,7 @@ mod steps;
 mod x86_64;
 
 #[cfg(feature = "alloc")]
-pub(crate) use steps::Steps;
+pub(crate) use steps::{Room, Steps};
 
 #[repr(C, align(64))]
 struct Frame([MaybeUninit<u64>; FRAME_WORDS]);
@@ -243,6 +243,7 @@ impl Assembly {
         self.blob.compute(self.offsets.invert, [x])
     }
 
+    #[inline(never)]
     pub(crate) fn decode_pair_vartime(self, [first, second]: [&[u8; 32]; 2]) -> [Decoded; 2] {
         let mut frame = Frame::new();
         frame.put(IN0, first);

@@ -28,24 +28,26 @@ impl Frame {
     }
 }
 
-/// A frame whose [`SUM`] slots are always set.
-pub(crate) struct Steps {
-    assembly: Assembly,
-    frame: Frame,
+/// Where a sum rests. It is lent to [`Steps`], since moving a frame would copy all of it.
+pub(crate) struct Room(Frame);
+
+impl Default for Room {
+    #[inline(always)]
+    fn default() -> Self {
+        Self(Frame::new())
+    }
 }
 
-impl Steps {
-    #[inline(always)]
-    pub(crate) fn new(assembly: Assembly, coordinates: &[Number; 4]) -> Self {
-        let frame = Frame::new();
-        let mut steps = Self { assembly, frame };
-        steps.set(coordinates);
-        steps
-    }
+/// A frame whose [`SUM`] slots are always set.
+pub(crate) struct Steps<'a> {
+    assembly: Assembly,
+    frame: &'a mut Frame,
+}
 
+impl Steps<'_> {
     #[inline(always)]
     fn run(&mut self, entry: usize) {
-        self.assembly.blob.run(entry, &mut self.frame);
+        self.assembly.blob.run(entry, self.frame);
     }
 
     #[inline]
@@ -88,6 +90,16 @@ impl Steps {
 
 impl Assembly {
     #[inline]
+    pub(crate) fn steps<'a>(self, room: &'a mut Room, coordinates: &[Number; 4]) -> Steps<'a> {
+        room.0.set(&SUM, coordinates);
+        Steps {
+            assembly: self,
+            frame: &mut room.0,
+        }
+    }
+
+    /// Inlined, it would add a frame to the stack for each use.
+    #[inline(never)]
     pub(crate) fn multiply_vartime(self, a: &Number, b: &Number) -> Number {
         let mut frame = Frame::new();
         frame.set(&[IN0, IN1], &[*a, *b]);

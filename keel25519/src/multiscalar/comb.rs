@@ -9,7 +9,7 @@
 //! Nothing is reduced mod L, so the result is exact for a point of any order.
 
 use crate::Backend;
-use crate::backend::{AffineEntry, ProjectiveEntry, Sum};
+use crate::backend::{AffineEntry, ProjectiveEntry, Room, Sum};
 use crate::bytes::to_words;
 use alloc::{boxed::Box, vec};
 
@@ -27,7 +27,8 @@ pub(crate) struct Comb {
 impl Comb {
     pub(crate) fn new(backend: Backend, point: AffineEntry) -> Self {
         let mut entries = vec![ProjectiveEntry::from(point); WORDS * ROW];
-        let (mut power, mut sum) = (Sum::new(backend), Sum::new(backend));
+        let rooms = (&mut Room::new(), &mut Room::new());
+        let (mut power, mut sum) = (Sum::new(backend, rooms.0), Sum::new(backend, rooms.1));
         power.add_affine(&point, false);
         for row in entries.chunks_mut(ROW) {
             sum.clear();

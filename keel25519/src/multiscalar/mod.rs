@@ -9,7 +9,7 @@ mod tests;
 pub(crate) use comb::Comb;
 
 use crate::Backend;
-use crate::backend::{AffineEntry, Sum};
+use crate::backend::{AffineEntry, Room, Sum};
 
 /// A point and a scalar below 2^255.
 pub(crate) struct Term<'a> {
@@ -22,8 +22,8 @@ const PIPPENGER_TERMS: usize = 96;
 
 /// Whether 8 times the sum of the terms is the identity.
 pub(crate) fn vanishes_times_8(backend: Backend, terms: &[Term]) -> bool {
-    let mut sum = Sum::new(backend);
-    let mut scratch = Sum::new(backend);
+    let rooms = (&mut Room::new(), &mut Room::new());
+    let (mut sum, mut scratch) = (Sum::new(backend, rooms.0), Sum::new(backend, rooms.1));
     match terms.len() {
         ..PIPPENGER_TERMS => straus::sum_vartime(&mut sum, &mut scratch, terms),
         _ => pippenger::sum_vartime(&mut sum, &mut scratch, terms),

@@ -40,8 +40,9 @@ fn straus_and_pippenger_give_the_models_sum() {
                 .map(term)
                 .collect();
             for method in [straus::sum_vartime, pippenger::sum_vartime] {
-                let mut sum = Sum::new(backend);
-                method(&mut sum, &mut Sum::new(backend), &terms);
+                let room = &mut Room::new();
+                let mut sum = Sum::new(backend, room);
+                method(&mut sum, &mut Sum::new(backend, &mut Room::new()), &terms);
                 let encoding = backend.encode_vartime(&sum.point());
                 assert_eq!(encoding, expected.encode(), "{count} terms on {backend}");
             }
@@ -63,7 +64,8 @@ fn a_comb_from_any_back_end_works_on_every_other() {
         let expected = expected.encode();
         for backend in Backend::available() {
             for [p, q] in &combs {
-                let mut sum = Sum::new(backend);
+                let room = &mut Room::new();
+                let mut sum = Sum::new(backend, room);
                 Comb::difference_vartime(&mut sum, [(p, s), (q, k)]);
                 assert_eq!(backend.encode_vartime(&sum.point()), expected, "{backend}");
             }

@@ -14,16 +14,16 @@ fn number(element: Element) -> Number {
     to_words(&element.to_bytes())
 }
 
+fn extended(coordinates: &[Number; 4]) -> Extended {
+    let [x, y, z, t] = coordinates.each_ref().map(element);
+    Extended { x, y, z, t }
+}
+
 pub(in crate::backend) struct Steps(Extended);
 
 impl Steps {
-    pub(in crate::backend) fn new(_: Portable, coordinates: &[Number; 4]) -> Self {
-        let [x, y, z, t] = coordinates.each_ref().map(element);
-        Self(Extended { x, y, z, t })
-    }
-
     pub(in crate::backend) fn set(&mut self, coordinates: &[Number; 4]) {
-        *self = Self::new(Portable, coordinates);
+        self.0 = extended(coordinates);
     }
 
     pub(in crate::backend) fn coordinates(&self) -> [Number; 4] {
@@ -61,6 +61,11 @@ impl Steps {
 }
 
 impl Portable {
+    /// Its sum is small, and needs no room.
+    pub(in crate::backend) fn steps(self, _: &mut (), coordinates: &[Number; 4]) -> Steps {
+        Steps(extended(coordinates))
+    }
+
     pub(in crate::backend) fn multiply_vartime(self, a: &Number, b: &Number) -> Number {
         number(element(a) * element(b))
     }
