@@ -22,7 +22,7 @@ mod assembly;
 mod assembly {
     pub(super) type Assembly = super::portable::Portable;
     #[cfg(feature = "alloc")]
-    pub(super) type Steps<'a> = super::portable::Steps;
+    pub(super) type Steps<'a> = super::portable::Steps<'a>;
     #[cfg(feature = "alloc")]
     pub(super) type Room = ();
     pub(super) const ENTRIES: &[super::Entry] = &[];
@@ -150,6 +150,7 @@ impl Backend {
     }
 
     /// Every back end. None may leave this module, or run, before its `runs_here` has said so.
+    #[allow(clippy::map_identity, reason = "only Arm64 reorders them")]
     fn unchecked() -> impl Iterator<Item = Self> {
         (0..=Self::PORTABLE.0)
             .map(assembly::index_at_rank)

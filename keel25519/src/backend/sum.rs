@@ -46,7 +46,7 @@ impl Room {
 
 enum Steps<'a> {
     Assembly(assembly::Steps<'a>),
-    Portable(portable::Steps),
+    Portable(portable::Steps<'a>),
 }
 
 /// Calls the method of this name on the back end's steps.

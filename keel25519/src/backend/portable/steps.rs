@@ -5,6 +5,7 @@ use super::edwards::{AffineAddend, Extended};
 use super::field::Element;
 use crate::backend::Number;
 use crate::bytes::{from_words, to_words};
+use core::marker::PhantomData;
 
 fn element(number: &Number) -> Element {
     Element::from_256_bits(&from_words(number))
@@ -19,9 +20,10 @@ fn extended(coordinates: &[Number; 4]) -> Extended {
     Extended { x, y, z, t }
 }
 
-pub(in crate::backend) struct Steps(Extended);
+/// It has the shape of the kernels' steps, for which it stands in on other targets.
+pub(in crate::backend) struct Steps<'a>(Extended, PhantomData<&'a mut ()>);
 
-impl Steps {
+impl Steps<'_> {
     pub(in crate::backend) fn set(&mut self, coordinates: &[Number; 4]) {
         self.0 = extended(coordinates);
     }
@@ -62,8 +64,8 @@ impl Steps {
 
 impl Portable {
     /// Its sum is small, and needs no room.
-    pub(in crate::backend) fn steps(self, _: &mut (), coordinates: &[Number; 4]) -> Steps {
-        Steps(extended(coordinates))
+    pub(in crate::backend) fn steps<'a>(self, _: &mut (), coordinates: &[Number; 4]) -> Steps<'a> {
+        Steps(extended(coordinates), PhantomData)
     }
 
     pub(in crate::backend) fn multiply_vartime(self, a: &Number, b: &Number) -> Number {
