@@ -1,4 +1,4 @@
-//! The back end for any CPU: Rust on fiat-crypto's arithmetic.
+//! The back end for any CPU: Rust on fiat-crypto's field arithmetic.
 //!
 //! It has no branch or address that depends on a secret, as far as the compiler keeps it so.
 
@@ -20,7 +20,6 @@ pub(super) use steps::Steps;
 use super::{Decoded, Hint, Verdict};
 use edwards::Extended;
 use field::Element;
-use scalar::Scalar;
 use zeroize::Zeroizing;
 
 /// `Backend` documents these operations.
@@ -62,14 +61,11 @@ impl Portable {
     }
 
     pub(super) fn scalar_reduce(self, wide: &[u8; 64]) -> [u8; 32] {
-        Scalar::reduce(wide).to_bytes()
+        scalar::reduce(wide)
     }
 
     pub(super) fn scalar_muladd(self, a: &[u8; 32], b: &[u8; 32], c: &[u8; 32]) -> [u8; 32] {
-        Scalar::reduce(a)
-            .mul(&Scalar::reduce(b))
-            .add(&Scalar::reduce(c))
-            .to_bytes()
+        scalar::muladd(a, b, c)
     }
 
     pub(super) fn invert(self, x: &[u8; 32]) -> [u8; 32] {

@@ -1,69 +1,95 @@
-//! Arithmetic mod L, in fiat-crypto's Montgomery form.
+//! Arithmetic mod L, by Montgomery's method with R = 2^256.
+//!
+//! fiat-crypto has this too, but LLVM turns the masks of its last subtraction into a branch.
 
-use fiat::{
-    fiat_25519_scalar_montgomery_domain_field_element as Montgomery,
-    fiat_25519_scalar_non_montgomery_domain_field_element as Plain,
-};
-#[cfg(not(target_pointer_width = "64"))]
-use fiat_crypto::curve25519_scalar_32 as fiat;
-#[cfg(target_pointer_width = "64")]
-use fiat_crypto::curve25519_scalar_64 as fiat;
-use zeroize::{Zeroize, Zeroizing};
+use crate::bytes::{from_hex, halves};
+use subtle::{Choice, ConditionallySelectable};
 
-/// fiat-crypto's inputs must be below L, and 31 bytes always are.
-const DIGIT_BYTES: usize = 31;
+/// Lowest first. The arithmetic on them cannot overflow, and wraps so that a debug build has no branch either.
+type Limbs = [u32; 8];
 
-pub(super) struct Scalar(Montgomery);
+const L: Limbs = limbs(&from_hex(
+    "edd3f55c1a631258d69cf7a2def9de1400000000000000000000000000000010",
+));
+/// R mod L.
+const R: Limbs = limbs(&from_hex(
+    "1d95988d7431ecd670cf7d73f45befc6feffffffffffffffffffffffffffff0f",
+));
+/// R² mod L.
+const R_SQUARED: Limbs = limbs(&from_hex(
+    "010f9c44e31106a447938568a71b0ed065bef517d273ecce3d9a307c1b419903",
+));
+/// −1/L mod 2^32.
+const MINUS_INVERSE: u32 = 0x12547e1b;
+const _: () = assert!(MINUS_INVERSE.wrapping_mul(L[0]) == u32::MAX);
 
-impl Scalar {
-    fn zero() -> Self {
-        Self(Montgomery(Default::default()))
-    }
-
-    /// A little-endian number of any length, by Horner's rule in base 2^248.
-    pub(super) fn reduce(bytes: &[u8]) -> Self {
-        let mut base = [0; 32];
-        base[DIGIT_BYTES] = 1;
-        let base = Self::from_reduced(&base);
-        let digits = bytes.chunks(DIGIT_BYTES).rev().map(Self::from_reduced);
-        digits
-            .reduce(|high, digit| high.mul(&base).add(&digit))
-            .unwrap_or_else(Self::zero)
-    }
-
-    fn from_reduced(bytes: &[u8]) -> Self {
-        let mut padded = Zeroizing::new([0; 32]);
-        padded[..bytes.len()].copy_from_slice(bytes);
-        let (mut plain, mut out) = (Plain(Default::default()), Self::zero());
-        fiat::fiat_25519_scalar_from_bytes(&mut plain.0, &padded);
-        fiat::fiat_25519_scalar_to_montgomery(&mut out.0, &plain);
-        plain.0.zeroize();
-        out
-    }
-
-    pub(super) fn to_bytes(&self) -> [u8; 32] {
-        let (mut plain, mut bytes) = (Plain(Default::default()), [0; 32]);
-        fiat::fiat_25519_scalar_from_montgomery(&mut plain, &self.0);
-        fiat::fiat_25519_scalar_to_bytes(&mut bytes, &plain.0);
-        plain.0.zeroize();
-        bytes
-    }
-
-    pub(super) fn add(&self, other: &Self) -> Self {
-        let mut out = Self::zero();
-        fiat::fiat_25519_scalar_add(&mut out.0, &self.0, &other.0);
-        out
-    }
-
-    pub(super) fn mul(&self, other: &Self) -> Self {
-        let mut out = Self::zero();
-        fiat::fiat_25519_scalar_mul(&mut out.0, &self.0, &other.0);
-        out
-    }
+/// wide mod L.
+pub(super) fn reduce(wide: &[u8; 64]) -> [u8; 32] {
+    let (low, high) = halves(wide);
+    let (low, high) = (product(&limbs(low), &R), product(&limbs(high), &R_SQUARED));
+    bytes(&sum(&low, &high))
 }
 
-impl Drop for Scalar {
-    fn drop(&mut self) {
-        self.0.0.zeroize();
+/// (a·b + c) mod L.
+pub(super) fn muladd(a: &[u8; 32], b: &[u8; 32], c: &[u8; 32]) -> [u8; 32] {
+    let ab = product(&limbs(a), &product(&limbs(b), &R_SQUARED));
+    bytes(&sum(&ab, &product(&limbs(c), &R)))
+}
+
+const fn limbs(bytes: &[u8; 32]) -> Limbs {
+    let (mut limbs, mut i) = ([0; 8], 0);
+    while i < 8 {
+        limbs[i] = u32::from_le_bytes(bytes.as_chunks().0[i]);
+        i += 1;
     }
+    limbs
+}
+
+fn bytes(limbs: &Limbs) -> [u8; 32] {
+    core::array::from_fn(|i| limbs[i / 4].to_le_bytes()[i % 4])
+}
+
+/// x += factor·y, giving the limb that carries out.
+fn add_multiple(x: &mut Limbs, factor: u32, y: &Limbs) -> u32 {
+    let mut carry = 0;
+    for (x, &y) in x.iter_mut().zip(y) {
+        let term = u64::from(factor).wrapping_mul(y.into());
+        let total = term.wrapping_add((*x).into()).wrapping_add(carry);
+        (*x, carry) = (total as u32, total >> 32);
+    }
+    carry as u32
+}
+
+/// a·b/R mod L, for any a and for b < L.
+fn product(a: &Limbs, b: &Limbs) -> Limbs {
+    // t < 2L after each step, and t + limb·b + m·L < 2^32·2L, so the two carries fit in one limb.
+    let mut t = [0; 8];
+    for &limb in a {
+        let first = add_multiple(&mut t, limb, b);
+        let m = t[0].wrapping_mul(MINUS_INVERSE);
+        let second = add_multiple(&mut t, m, &L);
+        t.copy_within(1.., 0);
+        t[7] = first.wrapping_add(second);
+    }
+    below_l(&t)
+}
+
+/// (a + b) mod L, for a and b below L.
+fn sum(a: &Limbs, b: &Limbs) -> Limbs {
+    let mut total = *a;
+    add_multiple(&mut total, 1, b);
+    below_l(&total)
+}
+
+/// x mod L, for x < 2L.
+fn below_l(x: &Limbs) -> Limbs {
+    let (mut difference, mut borrow) = ([0; 8], 0);
+    for i in 0..8 {
+        let limb = u64::from(x[i])
+            .wrapping_sub(L[i].into())
+            .wrapping_sub(borrow);
+        (difference[i], borrow) = (limb as u32, limb >> 63);
+    }
+    let was_below = Choice::from(borrow as u8);
+    core::array::from_fn(|i| u32::conditional_select(&difference[i], &x[i], was_below))
 }
