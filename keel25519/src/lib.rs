@@ -55,6 +55,7 @@ mod multiscalar;
 #[cfg(feature = "alloc")]
 mod parts;
 mod random;
+mod secrecy;
 #[cfg(feature = "serde")]
 mod serde_impls;
 pub mod x25519;

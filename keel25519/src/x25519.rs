@@ -12,6 +12,7 @@
 //! ```
 
 use crate::bytes::{self, public_bytes};
+use crate::secrecy::{make_public, wiped};
 use crate::{Backend, Error, random};
 #[cfg(feature = "alloc")]
 use alloc::vec::Vec;
@@ -60,12 +61,12 @@ impl StaticSecret {
     /// A new secret from the operating system's randomness.
     #[cfg(feature = "getrandom")]
     pub fn generate() -> Result<Self, Error> {
-        random::from_system().map(Self)
+        wiped(Backend::active(), || random::from_system().map(Self))
     }
 
     /// A new secret from `rng`.
     pub fn generate_from_rng<R: TryCryptoRng + ?Sized>(rng: &mut R) -> Result<Self, Error> {
-        random::from_rng(rng).map(Self)
+        wiped(Backend::active(), || random::from_rng(rng).map(Self))
     }
 
     /// A copy of the secret, which the caller should wipe.
@@ -85,7 +86,7 @@ impl StaticSecret {
 
     /// [`public_key`](Self::public_key) on a given back end.
     pub fn public_key_on(&self, backend: Backend) -> PublicKey {
-        PublicKey(backend.x25519_base(&self.0))
+        wiped(backend, || PublicKey(backend.x25519_base(&self.0)))
     }
 
     /// Agrees on a secret with `peer`. Fails with [`Error::ZeroSharedSecret`] if `peer` has small order.
@@ -99,7 +100,9 @@ impl StaticSecret {
         backend: Backend,
         peer: &PublicKey,
     ) -> Result<SharedSecret, Error> {
-        SharedSecret(Zeroizing::new(backend.x25519(&self.0, &peer.0))).unless_zero()
+        wiped(backend, || {
+            SharedSecret(Zeroizing::new(backend.x25519(&self.0, &peer.0))).unless_zero()
+        })
     }
 }
 
@@ -118,12 +121,14 @@ impl EphemeralSecret {
     /// A new secret from the operating system's randomness.
     #[cfg(feature = "getrandom")]
     pub fn generate() -> Result<Self, Error> {
-        StaticSecret::generate().map(Self)
+        wiped(Backend::active(), || StaticSecret::generate().map(Self))
     }
 
     /// A new secret from `rng`.
     pub fn generate_from_rng<R: TryCryptoRng + ?Sized>(rng: &mut R) -> Result<Self, Error> {
-        StaticSecret::generate_from_rng(rng).map(Self)
+        wiped(Backend::active(), || {
+            StaticSecret::generate_from_rng(rng).map(Self)
+        })
     }
 
     /// Computes the public key.
@@ -154,7 +159,7 @@ impl SharedSecret {
     fn unless_zero(self) -> Result<Self, Error> {
         let [a, b, c, d] = bytes::to_words(&self.0);
         // Public from here: whether the result is zero depends on the peer's key alone.
-        if bool::from((a | b | c | d).ct_eq(&0)) {
+        if make_public((a | b | c | d).ct_eq(&0)) {
             return Err(Error::ZeroSharedSecret);
         }
         Ok(self)
@@ -208,9 +213,12 @@ pub fn diffie_hellman_batch_on(
     // Results are written in place, so that no copy of a secret is left in a buffer on the way.
     let mut results: Vec<_> = items.iter().map(|_| Err(Error::ZeroSharedSecret)).collect();
     crate::parts::for_each(items, &mut results, usize::MAX, |items, results| {
-        for (group, results) in items.chunks(4).zip(results.chunks_mut(4)) {
-            agree_on_group(backend, group, results);
-        }
+        // Each thread wipes its own stack, as deep as the copies beside the lane kernel's frame.
+        crate::secrecy::wiped_to::<8192, _>(|| {
+            for (group, results) in items.chunks(4).zip(results.chunks_mut(4)) {
+                agree_on_group(backend, group, results);
+            }
+        });
     });
     results
 }

@@ -2,12 +2,15 @@
 
 use super::{SigningKey, VerifyingKey};
 use crate::backend::{Hint, L, Verdict};
+use crate::secrecy::wiped;
 use crate::{Backend, Error, bytes, x25519};
 
 impl SigningKey {
     /// The X25519 secret with the same scalar, as `crypto_sign_ed25519_sk_to_curve25519` gives it.
     pub fn to_x25519(&self) -> x25519::StaticSecret {
-        x25519::StaticSecret::from_bytes(self.scalar())
+        wiped(Backend::active(), || {
+            x25519::StaticSecret::from_bytes(self.scalar())
+        })
     }
 }
 

@@ -2,6 +2,7 @@
 
 use super::domain::{Domain, finish_scalar};
 use super::{Rules, Signature, SigningKey, StreamVerifier, VerifyingKey};
+use crate::secrecy::{make_public, wiped_to};
 use crate::{Backend, Error};
 use core::fmt;
 use sha2::{Digest, Sha512};
@@ -71,6 +72,15 @@ impl SigningKey {
     fn sign_reader_in(
         &self,
         domain: Domain<'_>,
+        reader: impl Read + Seek,
+    ) -> Result<Signature, ReaderError> {
+        // The hashing goes on below the buffer.
+        wiped_to::<{ 2 * BUFFER_BYTES }, _>(|| self.sign_in_two_passes(domain, reader))
+    }
+
+    fn sign_in_two_passes(
+        &self,
+        domain: Domain<'_>,
         mut reader: impl Read + Seek,
     ) -> Result<Signature, ReaderError> {
         let backend = Backend::active();
@@ -92,7 +102,8 @@ impl SigningKey {
             nonce_hash.update(piece);
         })?;
         let second_nonce = Zeroizing::new(finish_scalar(backend, &mut nonce_hash));
-        if bool::from(nonce.ct_ne(&*second_nonce)) {
+        // Public from here: the nonces differ only if the message did.
+        if make_public(nonce.ct_ne(&*second_nonce)) {
             return Err(Error::MessageChanged.into());
         }
         Ok(self.respond(backend, &nonce, &r, &finish_scalar(backend, &mut challenge)))

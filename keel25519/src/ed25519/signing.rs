@@ -2,6 +2,7 @@
 
 use super::domain::Domain;
 use super::{Signature, VerifyingKey};
+use crate::secrecy::{make_public, wiped};
 use crate::{Backend, Error, bytes, random};
 use core::fmt;
 use rand_core::TryCryptoRng;
@@ -26,6 +27,10 @@ impl SigningKey {
 
     /// [`from_seed`](Self::from_seed) on a given back end.
     pub fn from_seed_on(backend: Backend, seed: &[u8; 32]) -> Self {
+        wiped(backend, || Self::expand(backend, seed))
+    }
+
+    fn expand(backend: Backend, seed: &[u8; 32]) -> Self {
         let mut key = Self {
             seed: *seed,
             expanded: [0; 64],
@@ -44,22 +49,32 @@ impl SigningKey {
     /// Imports libsodium's form, seed ‖ public key. Fails with [`Error::KeyMismatch`] unless the two belong together.
     pub fn from_keypair_bytes(keypair: &[u8; 64]) -> Result<Self, Error> {
         let (seed, public) = bytes::halves(keypair);
-        let key = Self::from_seed(seed);
-        if bool::from(key.public.0.ct_ne(public)) {
-            return Err(Error::KeyMismatch);
-        }
-        Ok(key)
+        let backend = Backend::active();
+        wiped(backend, || {
+            let key = Self::expand(backend, seed);
+            // Public from here: both sides are public keys.
+            if make_public(key.public.0.ct_ne(public)) {
+                return Err(Error::KeyMismatch);
+            }
+            Ok(key)
+        })
     }
 
     /// A new key from the operating system's randomness.
     #[cfg(feature = "getrandom")]
     pub fn generate() -> Result<Self, Error> {
-        Ok(Self::from_seed(&*random::from_system()?))
+        let backend = Backend::active();
+        wiped(backend, || {
+            Ok(Self::expand(backend, &*random::from_system()?))
+        })
     }
 
     /// A new key from `rng`.
     pub fn generate_from_rng<R: TryCryptoRng + ?Sized>(rng: &mut R) -> Result<Self, Error> {
-        Ok(Self::from_seed(&*random::from_rng(rng)?))
+        let backend = Backend::active();
+        wiped(backend, || {
+            Ok(Self::expand(backend, &*random::from_rng(rng)?))
+        })
     }
 
     /// A copy of the seed, which the caller should wipe.
@@ -106,10 +121,12 @@ impl SigningKey {
     }
 
     fn sign_in(&self, backend: Backend, domain: Domain<'_>, message: &[u8]) -> Signature {
-        let nonce = Zeroizing::new(domain.hash_to_scalar(backend, &[self.prefix(), message]));
-        let r = backend.ed25519_base(&nonce);
-        let k = domain.hash_to_scalar(backend, &[&r, &self.public.0, message]);
-        self.respond(backend, &nonce, &r, &k)
+        wiped(backend, || {
+            let nonce = Zeroizing::new(domain.hash_to_scalar(backend, &[self.prefix(), message]));
+            let r = backend.ed25519_base(&nonce);
+            let k = domain.hash_to_scalar(backend, &[&r, &self.public.0, message]);
+            self.respond(backend, &nonce, &r, &k)
+        })
     }
 
     /// R ‖ S, where S = nonce + k·s mod L.
@@ -137,7 +154,8 @@ impl TryFrom<&[u8]> for SigningKey {
     type Error = Error;
 
     fn try_from(slice: &[u8]) -> Result<Self, Error> {
-        bytes::exact(slice).map(Self::from_seed)
+        let backend = Backend::active();
+        wiped(backend, || Ok(Self::expand(backend, bytes::exact(slice)?)))
     }
 }
 

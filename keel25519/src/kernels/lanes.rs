@@ -39,6 +39,7 @@ impl Lanes {
         Self::BLOB.run(X86_64_AVX2.verify_across_vartime, frame);
     }
 
+    #[inline(never)] // As for `Blob::compute`.
     pub(super) fn x25519(self, items: [(&[u8; 32], &[u8; 32]); 4], results: &mut [[u8; 32]; 4]) {
         let mut frame = Frame::new();
         for (lane, (scalar, u)) in items.into_iter().enumerate() {

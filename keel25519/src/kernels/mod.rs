@@ -160,8 +160,8 @@ impl Blob {
     }
 
     /// Runs a secret kernel that takes its arguments from IN0 onwards and leaves its result in OUT.
-    #[inline(always)]
-    fn compute<const N: usize>(self, entry: usize, arguments: [&[u8]; N]) -> [u8; 32] {
+    #[inline(never)] // The frame must lie below the caller's copies of secrets, which `secrecy` wipes.
+    fn compute<const N: usize>(self, entry: usize, arguments: [&[u8; 32]; N]) -> [u8; 32] {
         let mut frame = Frame::new();
         for (slot, argument) in [IN0, IN1, IN2].into_iter().zip(arguments) {
             frame.put(slot, argument);
@@ -231,8 +231,8 @@ impl Assembly {
     }
 
     pub(crate) fn scalar_reduce(self, wide: &[u8; 64]) -> [u8; 32] {
-        self.blob
-            .compute(self.offsets.scalar_reduce, [&wide[..32], &wide[32..]])
+        let (low, high) = crate::bytes::halves(wide);
+        self.blob.compute(self.offsets.scalar_reduce, [low, high])
     }
 
     pub(crate) fn scalar_muladd(self, a: &[u8; 32], b: &[u8; 32], c: &[u8; 32]) -> [u8; 32] {
