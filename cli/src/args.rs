@@ -11,7 +11,7 @@ use std::path::PathBuf;
 #[command(name = "keel25519", version)]
 #[command(
     after_help = "A file named - is standard input or output. Keys are read in any format.\n\
-    Exit status: 0 for success, 1 for a bad signature, 2 for any other error."
+    Exit status: 0 for success, 1 for a bad signature or a failed audit, 2 for any other error."
 )]
 pub struct Arguments {
     #[command(subcommand)]
@@ -42,6 +42,11 @@ pub enum Command {
     Verify(Verify),
     /// Print an X25519 shared secret in hex
     Agree(Agree),
+    /// Check that the kernels in a program are byte for byte those that were proved
+    Audit {
+        /// An executable, a library, a wheel or a JAR
+        file: PathBuf,
+    },
     /// List the back ends, and mark the active one
     Backends,
     /// Measure each back end

@@ -13,7 +13,7 @@ use anyhow::{Result, anyhow, ensure};
 use args::{Arguments, Command};
 use clap::Parser;
 use keel25519::Backend;
-use report::{Refused, Reporter};
+use report::{Refused, Rejected, Reporter};
 use std::process::ExitCode;
 
 fn main() -> ExitCode {
@@ -27,7 +27,8 @@ fn main() -> ExitCode {
         return ExitCode::SUCCESS;
     };
     reporter.failure(&error);
-    ExitCode::from(if error.is::<Refused>() { 1 } else { 2 })
+    let is_verdict = error.is::<Refused>() || error.is::<Rejected>();
+    ExitCode::from(if is_verdict { 1 } else { 2 })
 }
 
 /// The parser would quote such an argument back.
@@ -58,6 +59,7 @@ fn run(arguments: Arguments, reporter: Reporter) -> Result<()> {
         Command::Sign(options) => commands::sign::run(&options, reporter),
         Command::Verify(options) => commands::verify::run(&options, reporter),
         Command::Agree(options) => commands::agree::run(&options, reporter),
+        Command::Audit { file } => commands::audit::run(&file, reporter),
         Command::Backends => commands::backends::run(reporter),
         Command::Speed(options) => commands::speed::run(&options, forced, reporter),
         Command::Completions { shell } => commands::manual::completions(shell),

@@ -18,6 +18,18 @@ impl fmt::Display for Refused {
 
 impl std::error::Error for Refused {}
 
+/// The same for an audit, whose findings have been printed already.
+#[derive(Debug)]
+pub struct Rejected(pub String);
+
+impl fmt::Display for Rejected {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "audit failed: {}", self.0)
+    }
+}
+
+impl std::error::Error for Rejected {}
+
 #[derive(Clone, Copy)]
 pub struct Reporter {
     pub json: bool,
@@ -41,7 +53,7 @@ impl Reporter {
     pub fn failure(self, error: &anyhow::Error) {
         let message = format!("{error:#}");
         let _ = writeln!(io::stderr(), "keel25519: {}", printable(&message));
-        if self.json {
+        if self.json && !error.is::<Rejected>() {
             let mut json = json!({ "error": message });
             if error.is::<Refused>() {
                 json["valid"] = false.into();

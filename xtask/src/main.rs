@@ -1,6 +1,7 @@
 //! Development commands: `cargo xtask --help`.
 
 mod arm;
+mod assure;
 mod bench;
 mod bindings;
 mod cosim;
@@ -17,6 +18,8 @@ use clap::Parser;
 enum Task {
     /// Test the Arm64 back ends, under QEMU unless this is an Arm machine
     Arm(arm::Options),
+    /// Check what the proofs do not cover
+    Assure(assure::Options),
     /// Time the library against its peers
     Bench(bench::Options),
     /// Test the proofs' model of the instructions against this CPU
@@ -34,6 +37,7 @@ enum Task {
 fn main() -> anyhow::Result<()> {
     match Task::parse() {
         Task::Arm(options) => arm::run(&options),
+        Task::Assure(options) => assure::run(&options),
         Task::Bench(options) => bench::run(&options),
         Task::Cosim(args) => cosim::run(&args),
         Task::Bindings(options) => bindings::run(&options),

@@ -1,6 +1,7 @@
 //! The subcommands.
 
 pub mod agree;
+pub mod audit;
 pub mod backends;
 pub mod demo;
 pub mod keys;

@@ -3,6 +3,7 @@
 //! The ignored tests need other programs or a release build; `.ci/stages` runs them.
 #![cfg(unix)]
 
+mod audit;
 mod files;
 mod interop;
 mod keys;

@@ -1,0 +1,301 @@
+//! The calling convention and the memory of every kernel, called directly, and of the buffers that users pass.
+
+use crate::control;
+use crate::operations::PEER;
+use crate::process::{Outcome, SEGFAULT, guarded, in_child, protect};
+use keel25519::Backend;
+use keel25519::ed25519::{self, Rules, SigningKey};
+use keel25519::x25519::StaticSecret;
+use std::arch::naked_asm;
+
+const LAYOUT: &str = include_str!("../../keel25519/src/kernels/generated/layout.in");
+
+/// The byte offset in the frame of a slot of `layout.in`.
+fn slot(name: &str) -> usize {
+    let (_, rest) = LAYOUT
+        .split_once(&format!(" {name}: usize = "))
+        .expect("the slot");
+    8 * rest
+        .split(';')
+        .next()
+        .and_then(|word| word.parse::<usize>().ok())
+        .expect("a number")
+}
+
+/// The name and offset of each entry point.
+fn kernels(backend: Backend) -> Vec<(&'static str, usize)> {
+    let constant = format!(" {}: ", backend.name().to_uppercase().replace('-', "_"));
+    let (_, rest) = LAYOUT.split_once(&constant).expect("the back end");
+    let field = |line: &'static str| {
+        let (name, offset) = line.trim().trim_end_matches(',').split_once(": ")?;
+        (name != "end").then_some((name, offset.parse().ok()?))
+    };
+    rest.lines().skip(1).map_while(field).collect()
+}
+
+/// What a kernel must keep: loaded before the call, and stored after it.
+#[derive(Clone, PartialEq)]
+#[repr(C)]
+struct Kept {
+    callee_saved: [u64; 6],
+    mxcsr: u64,
+    direction_flag: u64,
+    upper_halves: [u128; 16],
+}
+
+#[unsafe(naked)]
+unsafe extern "sysv64" fn call(
+    frame: *mut u8,
+    table: *const u8,
+    entry: *const u8,
+    kept: &mut Kept,
+) {
+    naked_asm!(
+        "push rbx",
+        "push rbp",
+        "push r12",
+        "push r13",
+        "push r14",
+        "push r15",
+        "push rcx",
+        "sub rsp, 16",
+        "stmxcsr [rsp]",
+        "mov rbx, [rcx]",
+        "mov rbp, [rcx + 8]",
+        "mov r12, [rcx + 16]",
+        "mov r13, [rcx + 24]",
+        "mov r14, [rcx + 32]",
+        "mov r15, [rcx + 40]",
+        "ldmxcsr [rcx + 48]",
+        "vzeroupper",
+        "call rdx",
+        "mov rcx, [rsp + 16]",
+        "mov [rcx], rbx",
+        "mov [rcx + 8], rbp",
+        "mov [rcx + 16], r12",
+        "mov [rcx + 24], r13",
+        "mov [rcx + 32], r14",
+        "mov [rcx + 40], r15",
+        "stmxcsr [rcx + 48]",
+        "pushfq",
+        "pop rax",
+        "and eax, 0x400",
+        "mov [rcx + 56], rax",
+        "cld",
+        ".irp n, 0,1,2,3,4,5,6,7,8,9,10,11,12,13,14,15",
+        r"vextractf128 [rcx + 64 + 16 * \n], ymm\n, 1",
+        ".endr",
+        "vzeroupper",
+        "ldmxcsr [rsp]",
+        "add rsp, 24",
+        "pop r15",
+        "pop r14",
+        "pop r13",
+        "pop r12",
+        "pop rbp",
+        "pop rbx",
+        "ret",
+    )
+}
+
+/// The arguments of every kernel at once: two points, scalars below L, and a hint.
+fn put_arguments(frame: &mut [u8], seed: u8, is_vartime: bool) {
+    let point = |n| {
+        SigningKey::from_seed(&[seed ^ n; 32])
+            .verifying_key()
+            .to_bytes()
+    };
+    let mut put = |name, bytes: &[u8]| frame[slot(name)..][..bytes.len()].copy_from_slice(bytes);
+    put("IN0", &[1, 2, 3].map(point).concat());
+    put("LANE_SCALARS", &[4, 5, 6, 7].map(point).concat());
+    put("LANE_POINTS", &[8, 9, 10, 11].map(point).concat());
+    for name in ["SIG_S", "SIG_K", "HINT_U", "HINT_V"] {
+        put(name, &[&point(12)[..31], &[0]].concat());
+    }
+    // A running sum and an entry. To a secret kernel these slots are scratch.
+    if is_vartime {
+        for (n, name) in (13..).zip(["PX", "PY", "PZ", "PT", "TA", "TB", "TC", "TD"]) {
+            put(name, &[&point(n)[..31], &[0]].concat());
+        }
+        put("NEGATIVE", &u64::from(seed / 2 % 2).to_le_bytes());
+    }
+    put("HINT_NEGATIVE", &0u64.to_le_bytes());
+    put("COFACTORED", &u64::from(seed % 2).to_le_bytes());
+}
+
+/// Calls a kernel with its frame and table against the guard pages at either end, and at 64 distances from them.
+fn check_kernel(entry: *const u8, table: &[u64], is_vartime: bool) -> Result<(), &'static str> {
+    let (frame_bytes, mut rng) = (slot("FRAME_WORDS"), fastrand::Rng::with_seed(1));
+    let table: Vec<u8> = table.iter().flat_map(|word| word.to_le_bytes()).collect();
+    let (frames, tables) = (guarded(frame_bytes + 64), guarded(table.len() + 64));
+    for gap in 0..64 {
+        let mut runs = Vec::new();
+        for is_at_end in [false, true] {
+            let start = |room: usize, length| if is_at_end { room - length - gap } else { gap };
+            let (frame_at, table_at) = (
+                start(frames.len(), frame_bytes),
+                start(tables.len(), table.len()),
+            );
+            rng.fill(frames);
+            put_arguments(&mut frames[frame_at..], gap as u8, is_vartime);
+            let before = frames.to_vec();
+            // The second MXCSR rounds toward zero, flushes to zero, and has raised flags.
+            let given = Kept {
+                callee_saved: [(); 6].map(|()| rng.u64(..)),
+                mxcsr: if is_at_end { 0xffa5 } else { 0x1f80 },
+                direction_flag: 0,
+                upper_halves: [0; 16],
+            };
+            let mut kept = given.clone();
+            // SAFETY: this is a child process, whose crash is one of the outcomes.
+            unsafe {
+                protect(tables, libc::PROT_READ | libc::PROT_WRITE);
+                tables[table_at..][..table.len()].copy_from_slice(&table);
+                protect(tables, libc::PROT_READ);
+                call(
+                    frames.as_mut_ptr().add(frame_at),
+                    tables.as_ptr().add(table_at),
+                    entry,
+                    &mut kept,
+                );
+            }
+            if kept != given {
+                return Err("it changed a register that it must keep");
+            }
+            let inside = frame_at..frame_at + frame_bytes;
+            if frames[..inside.start] != before[..inside.start]
+                || frames[inside.end..] != before[inside.end..]
+            {
+                return Err("it wrote outside its frame");
+            }
+            runs.push(
+                [&before[inside.clone()], &frames[inside]]
+                    .map(|bytes| bytes.as_chunks::<8>().0.to_vec()),
+            );
+        }
+        let is_untouched = |word: usize| {
+            runs.iter()
+                .all(|[before, after]| before[word] == after[word])
+        };
+        if !(0..frame_bytes / 8)
+            .all(|word| runs[0][1][word] == runs[1][1][word] || is_untouched(word))
+        {
+            return Err("what it wrote depends on the rubbish in its frame");
+        }
+    }
+    Ok(())
+}
+
+/// Keys, messages and signatures that end at a guard page, and so start at every alignment.
+fn buffers_work(overrun: usize) -> bool {
+    fn at_end<'a>(pages: &'a mut [u8], bytes: &[u8], gap: usize) -> &'a [u8] {
+        let start = pages.len() - gap - bytes.len();
+        pages[start..][..bytes.len()].copy_from_slice(bytes);
+        &pages[start..][..bytes.len()]
+    }
+    let [seeds, messages, publics, signatures] = [(); 4].map(|()| guarded(1));
+    let key = SigningKey::from_seed_on(Backend::PORTABLE, &[7; 32]);
+    let shared = StaticSecret::from_bytes(&[7; 32]).diffie_hellman_on(Backend::PORTABLE, &PEER);
+    (0..=300).all(|length| {
+        let (gap, text) = (length % 64, vec![length as u8; length]);
+        let expected = key.sign_on(Backend::PORTABLE, &text);
+        let seed = at_end(seeds, &[7; 32], gap).try_into().expect("32 bytes");
+        let public = at_end(publics, key.verifying_key().as_bytes(), gap)
+            .try_into()
+            .expect("32 bytes");
+        let signature = at_end(signatures, expected.as_bytes(), gap)
+            .try_into()
+            .expect("64 bytes");
+        // SAFETY: only the control overruns, in a child process.
+        let message = unsafe {
+            std::slice::from_raw_parts(at_end(messages, &text, 0).as_ptr(), length + overrun)
+        };
+        SigningKey::from_seed(seed).sign(message) == expected
+            && ed25519::verify(Rules::Strict, public, message, signature).is_ok()
+            && StaticSecret::from_bytes(seed).diffie_hellman(&PEER) == shared
+    })
+}
+
+macro_rules! broken_kernel {
+    ($($instruction:literal),+) => {{
+        #[unsafe(naked)]
+        extern "sysv64" fn broken() {
+            naked_asm!($($instruction,)+ "ret")
+        }
+        broken as *const u8
+    }};
+}
+
+pub fn run() {
+    assert!(is_x86_feature_detected!("avx"), "this check needs AVX");
+    let (mut count, mut table) = (0, &[][..]);
+    for backend in Backend::available() {
+        backend.activate();
+        assert_eq!(
+            in_child(|| buffers_work(0)),
+            Outcome::Held,
+            "buffers on {backend}"
+        );
+        if backend == Backend::PORTABLE {
+            continue;
+        }
+        table = backend.image().1;
+        let kernels = kernels(backend);
+        assert!(!kernels.is_empty());
+        for (name, offset) in kernels {
+            let check = || {
+                check_kernel(
+                    backend.image().0[offset..].as_ptr(),
+                    table,
+                    name.contains("vartime"),
+                )
+            };
+            let outcome = in_child(|| check().inspect_err(|fault| eprintln!("{fault}")).is_ok());
+            assert_eq!(outcome, Outcome::Held, "{backend} {name}");
+            count += 1;
+        }
+    }
+    println!("  {count} kernels keep the convention and their bounds, at 64 alignments");
+
+    let failures = [
+        ("a clobbered RBP", "register", broken_kernel!("inc rbp")),
+        (
+            "a changed MXCSR",
+            "register",
+            broken_kernel!("push 0x1fbf", "ldmxcsr [rsp]", "pop rax"),
+        ),
+        (
+            "a dirty upper half",
+            "register",
+            broken_kernel!("vcmpeqps ymm7, ymm7, ymm7"),
+        ),
+        (
+            "scratch read before it is set",
+            "rubbish",
+            broken_kernel!("inc qword ptr [rdi + 8]"),
+        ),
+    ];
+    for (fault, cause, entry) in failures {
+        control(
+            fault,
+            check_kernel(entry, table, false).is_err_and(|found| found.contains(cause)),
+        );
+    }
+    let crashes = [
+        (
+            "a load just before the frame",
+            broken_kernel!("mov al, [rdi - 1]"),
+        ),
+        ("a store to the table", broken_kernel!("mov [rsi], al")),
+    ];
+    for (fault, entry) in crashes {
+        control(
+            fault,
+            in_child(|| check_kernel(entry, table, false).is_ok()) == SEGFAULT,
+        );
+    }
+    control(
+        "a message read one byte too far",
+        in_child(|| buffers_work(1)) == SEGFAULT,
+    );
+}

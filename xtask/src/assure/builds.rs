@@ -1,0 +1,118 @@
+//! Builds the programs of `assure/`, and runs them natively, under valgrind and under QEMU.
+
+use super::{captured, scratch_file};
+use crate::shell::{self, command, root};
+use anyhow::{Result, ensure};
+use std::path::PathBuf;
+use std::process::Command;
+
+const LEVELS: [&str; 4] = ["1", "2", "s", "3"];
+const LTO: [&str; 2] = ["fat", "false"];
+
+/// These are slow to build, and what they do to a secret is inline, so it takes its caller's level.
+const INLINE_ONLY: [&str; 3] = ["fiat-crypto", "libc", "typenum"];
+
+fn build(program: &str, level: &str, lto: &str) -> Result<PathBuf> {
+    let mut cargo = command("cargo");
+    cargo.args(
+        "build --quiet --locked --release -p keel25519-assure --target-dir target/assure/builds"
+            .split(' '),
+    );
+    let level = if level == "s" { "'s'" } else { level };
+    cargo.args([
+        "--bin",
+        program,
+        "--config",
+        &format!("profile.release.opt-level={level}"),
+    ]);
+    for package in INLINE_ONLY {
+        cargo.args([
+            "--config",
+            &format!("profile.release.package.{package}.opt-level=3"),
+        ]);
+    }
+    cargo
+        .env("CARGO_PROFILE_RELEASE_LTO", lto)
+        .env("RUSTFLAGS", "--cfg keel25519_valgrind");
+    shell::run(&mut cargo)?;
+    Ok(root().join("target/assure/builds/release").join(program))
+}
+
+fn native() -> Result<PathBuf> {
+    build("native", "3", "false")
+}
+
+pub fn run_native(check: &str) -> Result<()> {
+    shell::run(Command::new(native()?).arg(check))
+}
+
+pub fn check_each() -> Result<()> {
+    let backends = captured(Command::new(native()?).arg("backends"))?;
+    let log = scratch_file("valgrind.log")?;
+    for (lto, level) in LTO
+        .into_iter()
+        .flat_map(|lto| LEVELS.map(|level| (lto, level)))
+    {
+        println!(" opt-level = {level}, lto = {lto}");
+        let program = build("compiled", level, lto)?;
+        shell::run(Command::new(&program).arg("wiping"))?;
+        // The program counts the reports itself, since its controls must cause some.
+        let mut valgrind = command("valgrind");
+        valgrind.args([
+            "--quiet",
+            "--error-limit=no",
+            "--child-silent-after-fork=yes",
+            "--vex-guest-max-insns=30",
+        ]);
+        valgrind.arg(format!("--log-file={}", log.display()));
+        let outcome = shell::run(valgrind.arg(program).arg("valgrind").args(backends.lines()));
+        if outcome.is_err() {
+            print!("{}", std::fs::read_to_string(&log).unwrap_or_default());
+        }
+        outcome?;
+    }
+    Ok(())
+}
+
+const AVX_DISABLED: &str = "Broadwell,-xsave";
+
+/// QEMU's name for a CPU, what it stands for, and the best back end that may be offered on it.
+const CPUS: [(&str, &str, &str); 7] = [
+    ("Nehalem", "no BMI2, ADX or AVX2", "x86_64-baseline"),
+    ("Haswell", "BMI2 and AVX2 without ADX", "x86_64-baseline"),
+    (
+        "Broadwell,level=6",
+        "CPUID without leaf 7",
+        "x86_64-baseline",
+    ),
+    (AVX_DISABLED, "AVX2 without OSXSAVE", "x86_64-adx"),
+    (
+        "Broadwell,-avx",
+        "AVX2 with the YMM state disabled",
+        "x86_64-adx",
+    ),
+    ("Broadwell,-avx2", "ADX without AVX2", "x86_64-adx"),
+    ("Broadwell", "everything", "x86_64-avx2"),
+];
+
+pub fn check_dispatch() -> Result<()> {
+    let program = native()?;
+    let on = |cpu, check| {
+        captured(
+            command("qemu-x86_64")
+                .args(["-cpu", cpu])
+                .arg(&program)
+                .arg(check),
+        )
+    };
+    for (cpu, meaning, expected) in CPUS {
+        let offered = on(cpu, "dispatch")?;
+        ensure!(
+            offered.lines().next() == Some(expected),
+            "with {meaning}, it offers\n{offered}"
+        );
+        println!("  with {meaning}: {expected}");
+    }
+    print!("{}", on(AVX_DISABLED, "dispatch-control")?);
+    Ok(())
+}

@@ -1,0 +1,82 @@
+//! Alters one carry, borrow or select instruction at a time, and asks the proofs and the tests about it.
+
+mod mutants;
+mod proofs;
+mod tests;
+
+use super::control;
+use crate::listing;
+use anyhow::{Result, ensure};
+use proofs::Verdict;
+use tests::Tests;
+
+fn backends() -> Result<Vec<String>> {
+    let backends = listing::backends(&listing::read("layout.in")?);
+    Ok(backends.into_iter().map(|(name, _)| name).collect())
+}
+
+/// Without the prover, which takes minutes to load: `prove --controls` has mutants of its own.
+pub fn run_quick() -> Result<()> {
+    let tests = Tests::build("x86_64")?;
+    for backend in backends()?.iter().filter(|name| name.starts_with("x86_64")) {
+        let mut rejected = None;
+        for mutant in mutants::choose(backend, 8, 1)? {
+            if let Some(test) = tests.first_to_reject(&mutant)? {
+                rejected = Some(format!("{mutant}, by {test}"));
+                break;
+            }
+        }
+        control(rejected.as_ref().unwrap_or(backend), rejected.is_some())?;
+    }
+    Ok(())
+}
+
+/// Returns a Markdown table.
+pub fn run_long(count: usize, seed: u64) -> Result<String> {
+    let mut table = String::from(
+        "| Back end | Mutants | Fail a named obligation | Proved equivalent | Fail a test |\n|---|--:|--:|--:|--:|\n",
+    );
+    let (x86_tests, arm_tests, mut faults) = (Tests::build("x86_64")?, Tests::build("arm64")?, 0);
+    for backend in backends()? {
+        let tests = if backend.starts_with("arm64") {
+            &arm_tests
+        } else {
+            &x86_tests
+        };
+        let mutants = mutants::choose(&backend, count, seed)?;
+        let (mut rejected, mut equivalent, mut failing) = (0, 0, 0);
+        for (mutant, verdict) in mutants.iter().zip(proofs::judge(&mutants)?) {
+            let test = tests.first_to_reject(mutant)?;
+            failing += usize::from(test.is_some());
+            let proofs = match verdict {
+                Verdict::Rejected(obligation) => {
+                    rejected += 1;
+                    obligation
+                }
+                Verdict::Proved if test.is_none() => {
+                    equivalent += 1;
+                    "equivalent, since it meets the same contract".into()
+                }
+                Verdict::Proved => {
+                    faults += 1;
+                    "PROVED, ALTHOUGH A TEST FAILS".into()
+                }
+                Verdict::Undecided(cause) => {
+                    faults += 1;
+                    format!("UNDECIDED: {cause}")
+                }
+            };
+            println!(
+                "{mutant}\n  proofs: {proofs}\n  tests: {}",
+                test.map_or("pass".into(), |test| format!("{test} fails"))
+            );
+        }
+        table += &format!("| `{backend}` | {count} | {rejected} | {equivalent} | {failing} |\n");
+    }
+    print!("{table}");
+    ensure!(
+        faults == 0,
+        "{faults} mutants were neither rejected by name nor shown equivalent"
+    );
+    Ok(table)
+}

@@ -1,0 +1,85 @@
+//! Proves only the block that a mutant alters, on the prover's background server.
+
+use super::mutants::Mutant;
+use crate::listing::{GENERATED, Instruction};
+use crate::prove::checkpoint::{Job, Server};
+use crate::prove::{prover::Prover, scratch};
+use anyhow::Result;
+use std::fs;
+
+const SECONDS_FOR_EACH: u32 = 120;
+
+pub enum Verdict {
+    Proved,
+    Rejected(String),
+    Undecided(String),
+}
+
+fn listing(title: &str, block: &[Instruction]) -> String {
+    let line = |instruction: &Instruction| {
+        let bytes: Vec<_> = instruction.bytes.iter().map(u8::to_string).collect();
+        format!(".byte {} //\n", bytes.join(","))
+    };
+    format!(
+        "// routine mutated\n// block {title}\n{}",
+        block.iter().map(line).collect::<String>()
+    )
+}
+
+/// A rejection counts only if the same block proves without the change.
+pub fn judge(mutants: &[Mutant]) -> Result<Vec<Verdict>> {
+    let folder = &scratch::copy_of_proofs("mutants")?;
+    let mut script = String::from(include_str!("block.ml"));
+    for (number, mutant) in mutants.iter().enumerate() {
+        let machine = match &mutant.backend {
+            name if name.starts_with("arm64") => "arm64",
+            name if name.ends_with("avx2") => "avx2",
+            _ => "x86_64",
+        };
+        let mut altered = mutant.block.clone();
+        altered[mutant.index] = mutant.replacement.clone();
+        for (label, block) in [("original", &mutant.block), ("mutant", &altered)] {
+            fs::write(
+                folder.join(format!("{GENERATED}/{label}{number}.s")),
+                listing(&mutant.title, block),
+            )?;
+            script += &format!("judge {machine} \"{label}{number}\";;\n");
+        }
+    }
+    let file = folder.join("mutants.ml");
+    fs::write(&file, script)?;
+    let job = Job {
+        directory: folder,
+        limit: SECONDS_FOR_EACH,
+        ..Job::new(&file)
+    };
+    let mut reports = Vec::new();
+    let outcome = Server::shared(&Prover::install(None)?).run(&job, &mut |line| match line
+        .strip_prefix("@@")
+    {
+        Some(report) => reports.push(report.to_owned()),
+        None => eprintln!("{line}"),
+    });
+    // A phrase that fails leaves only its own mutant undecided.
+    if reports.is_empty() {
+        outcome?;
+    }
+    let report = |label: String| {
+        reports
+            .iter()
+            .find_map(|report| report.strip_prefix(&label))
+    };
+    let verdict = |number| match (
+        report(format!("original{number} ")),
+        report(format!("mutant{number} ")),
+    ) {
+        (Some("proved"), Some("proved")) => Verdict::Proved,
+        (Some("proved"), Some(text)) if text.starts_with("obligation failed") => {
+            Verdict::Rejected(text.into())
+        }
+        (original, mutant) => Verdict::Undecided(format!(
+            "the original gave {original:?}, and the mutant {mutant:?}"
+        )),
+    };
+    Ok((0..mutants.len()).map(verdict).collect())
+}

@@ -1,0 +1,32 @@
+//! Builds for Windows and macOS, which are audited but not run, and the vectors on WebAssembly.
+
+use super::{audit, captured, cross_cargo};
+use crate::shell::{self, command, root};
+use anyhow::Result;
+
+const FOLDER: &str = "target/assure/targets";
+const WASM: &str = "wasm32-unknown-unknown";
+
+/// The dev profile optimises the library and its arithmetic.
+fn build(package: &str, target: &str) -> Result<()> {
+    let mut cargo = cross_cargo("build", target);
+    shell::run(
+        cargo
+            .args(["-p", package, "--target-dir", FOLDER])
+            .env("RUSTFLAGS", "-D warnings"),
+    )
+}
+
+pub fn run() -> Result<()> {
+    audit::build_command()?;
+    for target in ["x86_64-pc-windows-msvc", "x86_64-apple-darwin"] {
+        build("keel25519", target)?;
+        captured(&mut audit::audit(
+            &root().join(format!("{FOLDER}/{target}/debug/libkeel25519.rlib")),
+        ))?;
+        println!("  {target} builds, with the kernels and the table unaltered");
+    }
+    build("keel25519-assure-wasm", WASM)?;
+    let module = format!("{FOLDER}/{WASM}/debug/keel25519_assure_wasm.wasm");
+    shell::run(command("node").args(["assure/wasm/vectors.mjs", &module, "../shared/vectors"]))
+}
