@@ -12,9 +12,9 @@ use std::path::Path;
 const OURS: RGBColor = RGBColor(0x0b, 0x6e, 0xb8);
 const THEIRS: RGBColor = RGBColor(0xb4, 0xbc, 0xc4);
 const INK: RGBColor = RGBColor(0x1f, 0x23, 0x28);
-const PANEL_WIDTH: u32 = 290;
+const PANEL_WIDTH: u32 = 320;
 const ROW_HEIGHT: i32 = 19;
-const BAR_START: i32 = 86;
+const BAR_START: i32 = 120;
 const BAR_LENGTH: f64 = 150.0;
 
 type Area<'a> = DrawingArea<SVGBackend<'a>, Shift>;
@@ -29,7 +29,7 @@ fn text(size: u32, anchor: HPos) -> TextStyle<'static> {
 /// Draws the back end that this CPU picks, and every peer.
 pub fn draw(results: &Results, path: &Path) -> Result<()> {
     let shown: Vec<usize> = (0..results.libraries.len())
-        .filter(|&i| i == 0 || !results.libraries[i].is_ours)
+        .filter(|&i| results.libraries[i].is_shown())
         .collect();
     let panel_rows = results.columns.len().div_ceil(3);
     let panel_height = (shown.len() + 2) * ROW_HEIGHT as usize;
@@ -39,7 +39,7 @@ pub fn draw(results: &Results, path: &Path) -> Result<()> {
     let (heading, body) = page.split_vertically(40);
     let title = format!(
         "Time relative to AWS-LC, shorter is faster. {} on {}",
-        results.libraries[0].title, results.cpu
+        results.libraries[shown[0]].title, results.cpu
     );
     heading.draw_text(&title, &text(17, HPos::Left), (12, 20))?;
     for (area, (operation, column)) in body
@@ -56,12 +56,12 @@ fn draw_panel(
     area: &Area<'_>,
     results: &Results,
     operation: Operation,
-    column: &[Samples],
+    column: &[Option<Samples>],
     shown: &[usize],
 ) -> Result<()> {
     let mut bars: Vec<_> = shown
         .iter()
-        .map(|&i| (&results.libraries[i], results.ratio(column, i).value))
+        .filter_map(|&i| Some((&results.libraries[i], results.ratio(column, i)?.value)))
         .collect();
     bars.sort_by(|a, b| a.1.total_cmp(&b.1));
     let longest = bars.iter().map(|bar| bar.1).fold(0.0, f64::max);

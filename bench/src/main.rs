@@ -1,6 +1,11 @@
 //! `cargo xtask bench`. `docs/performance.md` describes the method.
 
+mod batches;
 mod chart;
+mod cold;
+mod heap;
+#[cfg(target_arch = "x86_64")]
+mod ladders;
 mod measure;
 mod report;
 #[cfg(all(target_arch = "x86_64", target_os = "linux"))]
@@ -12,6 +17,7 @@ use keel25519_bench::peers::{self, Library, REFERENCE};
 use keel25519_bench::workload::{self, Input, Operation, Runner};
 use report::Results;
 use std::path::{Path, PathBuf};
+use std::process::Command;
 
 /// Times keel25519 against its peers. Leave the machine idle meanwhile.
 #[derive(Parser)]
@@ -35,28 +41,58 @@ struct Options {
     /// Save every sample as JSON
     #[arg(long, value_name = "FILE")]
     samples: Option<PathBuf>,
-    /// Rewrite the tables in docs/performance.md, and docs/speed.svg
+    /// Build lib25519 if need be, and rewrite the figures in docs/performance.md and docs/speed.svg
     #[arg(long, conflicts_with_all = ["operations", "peers"])]
     write: bool,
+    /// Time the first call of this library, as the child of a full run
+    #[arg(long, hide = true, requires = "operations")]
+    first_call: Option<String>,
 }
 
 fn main() -> Result<()> {
     let options = Options::parse();
+    if let Some(library) = &options.first_call {
+        return cold::print_first_call(library, options.operations[0]);
+    }
     let rounds = if options.quick {
         40
     } else {
         options.rounds as usize
     };
+    if options.write && cfg!(target_arch = "x86_64") {
+        let built = Command::new(docs().join("../bench/lib25519.sh")).status()?;
+        ensure!(built.success(), "bench/lib25519.sh failed");
+    }
+    let publish = |name: &str, text: String| -> Result<()> {
+        println!("{text}");
+        if options.write {
+            report::rewrite_section(&docs().join("performance.md"), name, &text)?;
+        }
+        Ok(())
+    };
+    let is_everything = options.operations.is_empty() && options.peers.is_empty();
     if !options.routines {
-        time_operations(&options, rounds)?;
+        let inputs = workload::inputs();
+        let results = time_operations(&options, inputs, rounds)?;
+        publish("operations", results.markdown())?;
+        if options.write {
+            chart::draw(&results, &docs().join("speed.svg"))?;
+        }
+        if is_everything {
+            let (libraries, few) = (&results.libraries, rounds.div_ceil(10));
+            #[cfg(target_arch = "x86_64")]
+            publish("ladders", ladders::markdown(inputs, rounds))?;
+            publish("cold", cold::cold_caches(libraries, inputs, few)?)?;
+            publish("first", cold::first_calls(libraries, inputs, few)?)?;
+            publish("preparing", batches::preparing(inputs, rounds))?;
+            publish("batches", batches::against_single_calls(inputs, rounds / 2))?;
+            let large = if rounds > 40 { 100_000 } else { 2_000 };
+            publish("scaling", batches::scaling(inputs, large))?;
+        }
     }
     #[cfg(all(target_arch = "x86_64", target_os = "linux"))]
-    if options.operations.is_empty() && options.peers.is_empty() {
-        let table = routines::markdown(rounds)?;
-        print!("\n{table}");
-        if options.write {
-            report::rewrite_section(&docs().join("performance.md"), "routines", &table)?;
-        }
+    if is_everything {
+        publish("routines", routines::markdown(rounds)?)?;
     }
     Ok(())
 }
@@ -65,14 +101,18 @@ fn docs() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("../docs")
 }
 
-fn time_operations(options: &Options, rounds: usize) -> Result<()> {
+fn time_operations(options: &Options, inputs: &'static [Input], rounds: usize) -> Result<Results> {
     let libraries = select(&options.peers)?;
-    let inputs = workload::inputs();
     let mut columns = Vec::new();
     for &operation in Operation::value_variants() {
         if options.operations.is_empty() || options.operations.contains(&operation) {
             let runners = checked_runners(&libraries, operation, inputs)?;
-            columns.push((operation, measure::interleave(&runners, rounds)));
+            let present: Vec<_> = runners.iter().flatten().collect();
+            let mut samples = measure::interleave(&present, rounds, operation.items()).into_iter();
+            let column = runners
+                .iter()
+                .map(|run| run.as_ref().and_then(|_| samples.next()));
+            columns.push((operation, column.collect()));
         }
     }
     let results = Results {
@@ -81,7 +121,6 @@ fn time_operations(options: &Options, rounds: usize) -> Result<()> {
         libraries,
         columns,
     };
-    print!("{}", results.markdown());
     if results.is_noisy() {
         eprintln!("warning: some ratios wander by over 10%; stop other work, or raise --rounds");
     }
@@ -90,19 +129,11 @@ fn time_operations(options: &Options, rounds: usize) -> Result<()> {
         std::fs::write(path, results.raw_samples().to_string())
             .with_context(|| format!("cannot write {}", path.display()))?;
     }
-    if options.write {
-        report::rewrite_section(
-            &docs().join("performance.md"),
-            "operations",
-            &results.markdown(),
-        )?;
-        chart::draw(&results, &docs().join("speed.svg"))?;
-    }
-    Ok(())
+    Ok(results)
 }
 
 fn select(filters: &[String]) -> Result<Vec<Library>> {
-    let mut libraries = peers::all();
+    let mut libraries = peers::all()?;
     let names: Vec<_> = libraries.iter().map(|library| library.name).collect();
     for filter in filters {
         ensure!(
@@ -124,17 +155,24 @@ fn checked_runners(
     libraries: &[Library],
     operation: Operation,
     inputs: &'static [Input],
-) -> Result<Vec<Runner>> {
+) -> Result<Vec<Option<Runner>>> {
     let runners: Vec<_> = libraries
         .iter()
         .map(|library| (library.runner)(operation, inputs))
         .collect();
-    for input in (0..inputs.len()).step_by(16) {
+    let signs = matches!(operation, Operation::Sign | Operation::SignLong);
+    let comparable: Vec<_> = (libraries.iter().zip(&runners))
+        .filter(|(library, _)| !(signs && library.signs_at_random()))
+        .filter_map(|(library, run)| Some((library, run.as_ref()?)))
+        .collect();
+    for input in (0..inputs.len()).step_by(operation.items().max(16)) {
         let expected = match operation {
-            Operation::Verify => workload::verdict(true),
-            _ => runners[0](input),
+            Operation::Verify | Operation::VerifyPrepared | Operation::VerifyBatch => {
+                workload::verdict(true)
+            }
+            _ => comparable[0].1(input),
         };
-        for (library, run) in libraries.iter().zip(&runners) {
+        for (library, run) in &comparable {
             ensure!(
                 run(input) == expected,
                 "{}: {} disagrees on input {input}",

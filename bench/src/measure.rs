@@ -14,25 +14,32 @@ pub const PARTS: usize = 5;
 pub struct Samples(pub Vec<f64>);
 
 /// Gives each runner one sample in each round, on the same inputs, and rotates who goes first.
-pub fn interleave(runners: &[Runner], rounds: usize) -> Vec<Samples> {
+/// A call takes so many `items`, and a sample of a batch is one call.
+pub fn interleave(runners: &[&Runner], rounds: usize, items: usize) -> Vec<Samples> {
+    let (calls, span) = (CALLS.div_ceil(items), CALLS.max(items));
     let mut samples = vec![Samples::default(); runners.len()];
     for round in 0..rounds {
-        let first = round * CALLS % INPUTS;
+        let first = round * span % INPUTS;
         for turn in 0..runners.len() {
             let index = (round + turn) % runners.len();
-            let run = &runners[index];
+            let run = runners[index];
             // The last runner has evicted this one's code and tables.
-            black_box(run((first + CALLS) % INPUTS));
-            let start = Instant::now();
-            for input in first..first + CALLS {
-                black_box(run(black_box(input)));
-            }
-            samples[index]
-                .0
-                .push(start.elapsed().as_secs_f64() * 1e9 / CALLS as f64);
+            black_box(run((first + span) % INPUTS));
+            let elapsed = seconds(|| {
+                for input in first..first + calls {
+                    black_box(run(black_box(input)));
+                }
+            });
+            samples[index].0.push(elapsed * 1e9 / calls as f64);
         }
     }
     samples
+}
+
+pub fn seconds<T>(call: impl FnOnce() -> T) -> f64 {
+    let start = Instant::now();
+    black_box(call());
+    start.elapsed().as_secs_f64()
 }
 
 pub struct Ratio {
@@ -58,9 +65,18 @@ impl Samples {
 
 /// Noise only ever adds time, so a low percentile is steadier than the mean.
 fn tenth_percentile(samples: &[f64]) -> f64 {
-    let mut sorted = samples.to_vec();
-    sorted.sort_by(f64::total_cmp);
-    sorted[sorted.len() / 10]
+    ranked(samples, samples.len() / 10)
+}
+
+pub fn median(samples: &[f64]) -> f64 {
+    ranked(samples, samples.len() / 2)
+}
+
+fn ranked(samples: &[f64], rank: usize) -> f64 {
+    *samples
+        .to_vec()
+        .select_nth_unstable_by(rank, f64::total_cmp)
+        .1
 }
 
 #[cfg(test)]

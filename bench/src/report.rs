@@ -6,8 +6,11 @@ use keel25519_bench::peers::{Library, REFERENCE};
 use keel25519_bench::workload::Operation;
 use std::{fs, iter, path::Path};
 
-/// An operation, and the samples of each library.
-pub type Column = (Operation, Vec<Samples>);
+/// An operation, and the samples of each library that has it.
+pub type Column = (Operation, Vec<Option<Samples>>);
+
+/// The cell of a library that lacks an operation.
+pub const ABSENT: &str = "–";
 
 pub struct Results {
     pub cpu: String,
@@ -24,16 +27,19 @@ impl Results {
             .expect("the reference always runs")
     }
 
-    pub fn ratio(&self, column: &[Samples], library: usize) -> Ratio {
-        column[library].over(&column[self.reference()])
+    pub fn ratio(&self, column: &[Option<Samples>], library: usize) -> Option<Ratio> {
+        Some(
+            column[library]
+                .as_ref()?
+                .over(column[self.reference()].as_ref()?),
+        )
     }
 
     /// Whether some ratio wandered by more than a tenth of itself.
     pub fn is_noisy(&self) -> bool {
-        let mut ratios = self
-            .columns
-            .iter()
-            .flat_map(|(_, column)| (0..column.len()).map(|library| self.ratio(column, library)));
+        let mut ratios = self.columns.iter().flat_map(|(_, column)| {
+            (0..column.len()).filter_map(|library| self.ratio(column, library))
+        });
         ratios.any(|ratio| ratio.spread > ratio.value / 10.0)
     }
 
@@ -47,16 +53,22 @@ impl Results {
             operation.title().into()
         })];
         for (index, library) in self.libraries.iter().enumerate() {
-            rows.push(row(&library.title, &|(_, column)| {
-                if index == self.reference() {
-                    return format!("1 = {:.1} µs", column[index].nanoseconds() / 1e3);
+            rows.push(row(&library.title, &|(operation, column)| match (
+                &column[index],
+                self.ratio(column, index),
+            ) {
+                (Some(samples), _) if index == self.reference() => {
+                    format!(
+                        "1 = {:.1} µs",
+                        samples.nanoseconds() / 1e3 / operation.items() as f64
+                    )
                 }
-                let Ratio { value, spread } = self.ratio(column, index);
-                format!("{value:.3} ± {spread:.3}")
+                (_, Some(Ratio { value, spread })) => format!("{value:.3} ± {spread:.3}"),
+                _ => ABSENT.into(),
             }));
         }
         format!(
-            "{}\n{}; {} rounds of {CALLS} calls.\n",
+            "{}\n{}; {} rounds of {CALLS} calls or one batch.\n",
             table(&rows),
             self.cpu,
             self.rounds
@@ -65,8 +77,9 @@ impl Results {
 
     pub fn raw_samples(&self) -> serde_json::Value {
         let series = self.columns.iter().flat_map(|(operation, column)| {
-            self.libraries.iter().zip(column).map(|(library, samples)| {
-                serde_json::json!({"operation": operation.title(), "library": library.title, "nanoseconds": samples.0})
+            self.libraries.iter().zip(column).filter_map(|(library, samples)| {
+                let nanoseconds = &samples.as_ref()?.0;
+                Some(serde_json::json!({"operation": operation.title(), "library": library.title, "nanoseconds": nanoseconds}))
             })
         });
         serde_json::json!({"cpu": self.cpu, "series": series.collect::<Vec<_>>()})

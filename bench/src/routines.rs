@@ -6,37 +6,62 @@ use keel25519_bench::workload::Runner;
 use kernelgen::field::inversion::INVERT;
 use kernelgen::field::reduction::REDUCE_MOD_L;
 use kernelgen::field::x86_64::{BACKENDS, Backend};
-use kernelgen::frame::{FRAME_WORDS, OUTER, TA, TB, TC};
+use kernelgen::frame::{FRAME_WORDS, INNER, OUTER, TA, TB, TC};
+use kernelgen::group::across::{ADD_SIGNED_ACROSS, DOUBLE_ACROSS, LADDER_STEP_ACROSS};
+use kernelgen::group::edwards::{ADD_SIGNED, DOUBLE_REPEATEDLY};
+use kernelgen::group::lanes::LADDER_STEP_LANES;
 use kernelgen::group::montgomery::LADDER_STEP;
-use kernelgen::operation::Operation::{Add, Mul, Square, Sub};
+use kernelgen::operation::Operation::{Add, Mul, SetWord, Square, Sub};
 use kernelgen::probe::{Frame, Probe};
-use kernelgen::program::Program;
+use kernelgen::program::{Program, Routine};
 use std::cell::RefCell;
 
 struct Subject {
     title: &'static str,
-    /// How many of the routine one run of `body` holds.
+    /// How many of the routine one run of a body holds.
     copies: u64,
-    /// Runs of `body` in one call, so that entry and exit do not count.
+    /// Runs of a body in one call, so that entry and exit do not count.
     repeats: u64,
-    body: fn(&mut Program),
+    scalar: Option<Body>,
+    /// For the AVX2 back end, whose other routines are those of ADX.
+    vector: Option<Body>,
 }
 
-const fn subject(
-    title: &'static str,
-    copies: u64,
-    repeats: u64,
-    body: fn(&mut Program),
-) -> Subject {
+type Body = fn(&mut Program);
+
+const fn subject(title: &'static str, copies: u64, repeats: u64, scalar: Body) -> Subject {
     Subject {
         title,
         copies,
         repeats,
-        body,
+        scalar: Some(scalar),
+        vector: None,
     }
 }
 
-const SUBJECTS: [Subject; 8] = [
+impl Subject {
+    const fn and_across(self, vector: Body) -> Self {
+        Self {
+            vector: Some(vector),
+            ..self
+        }
+    }
+
+    fn body(&self, backend: Backend) -> Option<Body> {
+        if backend.has_vectors {
+            self.vector
+        } else {
+            self.scalar
+        }
+    }
+}
+
+fn double_16_times(program: &mut Program, double: Routine) {
+    program.run([SetWord(INNER, 16)]);
+    program.call(double);
+}
+
+const SUBJECTS: [Subject; 11] = [
     subject("Multiplication, one chain", 1, 200, |p| {
         p.run([Mul(TA, TA, TB)])
     }),
@@ -51,7 +76,21 @@ const SUBJECTS: [Subject; 8] = [
         p.run([Add(TA, TA, TB), Sub(TC, TC, TB)])
     }),
     subject("Reduction mod L", 1, 100, |p| p.call(REDUCE_MOD_L)),
-    subject("Ladder step", 1, 30, |p| p.call(LADDER_STEP)),
+    subject("Ladder step", 1, 30, |p| p.call(LADDER_STEP))
+        .and_across(|p| p.call(LADDER_STEP_ACROSS)),
+    Subject {
+        title: "Ladder step, each of four lanes",
+        copies: 4,
+        repeats: 10,
+        scalar: None,
+        vector: Some(|p| p.call(LADDER_STEP_LANES)),
+    },
+    subject("Point doubling", 16, 4, |p| {
+        double_16_times(p, DOUBLE_REPEATEDLY)
+    })
+    .and_across(|p| double_16_times(p, DOUBLE_ACROSS)),
+    subject("Point addition", 1, 50, |p| p.call(ADD_SIGNED))
+        .and_across(|p| p.call(ADD_SIGNED_ACROSS)),
     subject("Inversion", 1, 1, |p| p.call(INVERT)),
 ];
 
@@ -66,25 +105,30 @@ pub fn markdown(rounds: usize) -> Result<String> {
         .chain(backends.iter().map(|backend| backend.name));
     let mut rows = vec![heading.map(String::from).collect::<Vec<_>>()];
     for subject in &SUBJECTS {
-        let runners: Result<Vec<_>> = backends
+        let bodies = backends
             .iter()
-            .map(|&backend| runner(backend, subject))
-            .collect();
+            .filter_map(|&backend| Some((backend, subject.body(backend)?)));
+        let runners = bodies.map(|(backend, body)| runner(backend, subject.repeats, body));
+        let runners = runners.collect::<Result<Vec<_>>>()?;
         let count = (subject.copies * subject.repeats) as f64;
-        let samples = measure::interleave(&runners?, rounds);
-        let cells = samples
-            .iter()
-            .map(|samples| format!("{:.1}", samples.nanoseconds() / count));
+        let mut samples =
+            measure::interleave(&runners.iter().collect::<Vec<_>>(), rounds, 1).into_iter();
+        let cells = backends.iter().map(|&backend| {
+            let samples = subject.body(backend).and_then(|_| samples.next());
+            samples.map_or(report::ABSENT.into(), |samples| {
+                format!("{:.1}", samples.nanoseconds() / count)
+            })
+        });
         rows.push([subject.title.into()].into_iter().chain(cells).collect());
     }
     Ok(report::table(&rows))
 }
 
-fn runner(backend: Backend, subject: &Subject) -> Result<Runner> {
-    let probe = Probe::new(backend, |program| match subject.repeats {
+fn runner(backend: Backend, repeats: u64, body: Body) -> Result<Runner> {
+    let probe = Probe::new(backend, |program| match repeats {
         // A routine with loops of its own may use the counter.
-        1 => (subject.body)(program),
-        repeats => program.repeat(OUTER, repeats, subject.body),
+        1 => body(program),
+        repeats => program.repeat(OUTER, repeats, body),
     })?;
     // The routines take the same time on any values.
     let frame = RefCell::new(Frame([0x1234_5678_9abc_def1; FRAME_WORDS]));

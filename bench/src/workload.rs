@@ -17,6 +17,12 @@ pub enum Operation {
     Verify,
     /// A signature on 16 KiB, with a loaded key
     SignLong,
+    /// Verification with a key that was set up beforehand
+    VerifyPrepared,
+    /// Verification of 64 signatures with distinct keys, from bytes
+    VerifyBatch,
+    /// 64 shared secrets
+    AgreeBatch,
 }
 
 impl Operation {
@@ -28,13 +34,25 @@ impl Operation {
             Self::Sign => "Sign 32 B",
             Self::Verify => "Verify",
             Self::SignLong => "Sign 16 KiB",
+            Self::VerifyPrepared => "Prepared verify",
+            Self::VerifyBatch => "Zip215 batch of 64",
+            Self::AgreeBatch => "X25519 batch of 64",
+        }
+    }
+
+    /// How many inputs one call takes.
+    pub fn items(self) -> usize {
+        match self {
+            Self::VerifyBatch | Self::AgreeBatch => BATCH,
+            _ => 1,
         }
     }
 }
 
 /// Enough that a branch predictor cannot learn variable-time code.
 pub const INPUTS: usize = 1024;
-const LONG_MESSAGE: usize = 16 * 1024;
+pub const BATCH: usize = 64;
+pub const LONG_MESSAGE: usize = 16 * 1024;
 
 pub struct Input {
     /// Both the X25519 secret and the Ed25519 seed.
@@ -44,10 +62,38 @@ pub struct Input {
     pub keypair: [u8; 64],
     pub message: [u8; 32],
     pub signature: [u8; 64],
+    pub signature_by_first_key: [u8; 64],
     long_message: &'static [u8],
 }
 
 impl Input {
+    /// What a new process needs for a single operation on a short message.
+    pub fn to_bytes(&self) -> Vec<u8> {
+        [
+            &self.keypair[..],
+            &self.peer,
+            &self.message,
+            &self.signature,
+        ]
+        .concat()
+    }
+
+    pub fn from_bytes(bytes: &[u8]) -> Option<Self> {
+        let (keypair, rest) = bytes.split_first_chunk::<64>()?;
+        let (peer, rest) = rest.split_first_chunk()?;
+        let (message, signature) = rest.split_first_chunk()?;
+        Some(Self {
+            secret: *keypair.first_chunk()?,
+            peer: *peer,
+            public: *keypair.last_chunk()?,
+            keypair: *keypair,
+            message: *message,
+            signature: signature.try_into().ok()?,
+            signature_by_first_key: [0; 64],
+            long_message: &[],
+        })
+    }
+
     /// The message that `operation` signs.
     pub fn message_for(&self, operation: Operation) -> &[u8] {
         match operation {
@@ -60,19 +106,23 @@ impl Input {
 /// The same inputs on every run.
 pub fn inputs() -> &'static [Input] {
     let long_message: &[u8] = vec![0x5a; LONG_MESSAGE].leak();
+    let draw = |label: &str, index: usize| {
+        last_32(&ed25519::prehash(format!("{label} {index}").as_bytes()))
+    };
+    let first_key = ed25519::SigningKey::from_seed(&draw("secret", 0));
     let input = |index: usize| {
-        let draw = |label: &str| last_32(&ed25519::prehash(format!("{label} {index}").as_bytes()));
-        let (secret, message) = (draw("secret"), draw("message"));
+        let (secret, message) = (draw("secret", index), draw("message", index));
         let key = ed25519::SigningKey::from_seed(&secret);
         Input {
             secret,
-            peer: x25519::StaticSecret::from_bytes(&draw("peer"))
+            peer: x25519::StaticSecret::from_bytes(&draw("peer", index))
                 .public_key()
                 .to_bytes(),
             public: key.verifying_key().to_bytes(),
             keypair: key.to_keypair_bytes(),
             message,
             signature: key.sign(&message).to_bytes(),
+            signature_by_first_key: first_key.sign(&message).to_bytes(),
             long_message,
         }
     };
@@ -82,7 +132,7 @@ pub fn inputs() -> &'static [Input] {
 /// What a run yields, so that libraries can be compared: a key, a secret, the S of a signature, or a verdict.
 pub type Output = [u8; 32];
 
-/// Runs one operation on the input with this index.
+/// Runs one operation on the input with this index, or on the batch that starts there.
 pub type Runner = Box<dyn Fn(usize) -> Output>;
 
 /// A runner that works from the input's bytes alone.
@@ -98,6 +148,23 @@ pub fn with_key<K: 'static>(
 ) -> Runner {
     let keys: Vec<K> = inputs.iter().map(load).collect();
     Box::new(move |i| run(&keys[i], &inputs[i]))
+}
+
+/// A runner on batches of items that are made before the clock starts. It yields the last result.
+pub fn batched<T: 'static>(
+    inputs: &'static [Input],
+    item: impl Fn(&'static Input) -> T,
+    run: impl Fn(&[T; BATCH]) -> Output + 'static,
+) -> Runner {
+    let items: Vec<T> = inputs.iter().map(item).collect();
+    Box::new(move |first| run(&items.as_chunks().0[first / BATCH]))
+}
+
+/// A batch made of single calls.
+pub fn in_turn(single: Runner) -> Runner {
+    Box::new(move |first| {
+        (first..first + BATCH).fold([0; 32], |_, i| std::hint::black_box(single(i)))
+    })
 }
 
 pub fn last_32(bytes: &[u8]) -> Output {

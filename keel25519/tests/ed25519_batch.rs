@@ -6,10 +6,10 @@ use keel25519::{Backend, Error};
 use testkit::edge_cases::{CASES, Case};
 use testkit::model::{L, bytes, from_bytes, int};
 
-/// Either side of: a combination (6), a group (16, and 16 + 6), a prepared key (24), Pippenger's
+/// Either side of: a combination (8), a group (16, and 16 + 8), a prepared key (24), Pippenger's
 /// method for distinct keys (48) and for one key (94), and rayon's threads (128).
-const SIZES: [usize; 21] = [
-    0, 1, 2, 5, 6, 7, 15, 16, 17, 21, 22, 23, 24, 25, 47, 48, 93, 94, 127, 128, 129,
+const SIZES: [usize; 19] = [
+    0, 1, 2, 7, 8, 9, 15, 16, 17, 23, 24, 25, 47, 48, 93, 94, 127, 128, 129,
 ];
 
 /// Either side of the largest part.
@@ -155,7 +155,7 @@ fn at_either_side_of_every_threshold() {
 #[test]
 fn a_bad_item_fails_alone_in_every_position() {
     for (rules, size, keys) in [
-        (Rules::Zip215, 8, 8),
+        (Rules::Zip215, 9, 9),
         (Rules::Zip215, 50, 50),
         (Rules::Zip215, 12, 3),
         (Rules::Strict, 25, 1),
@@ -185,7 +185,7 @@ fn a_batch_of_only_bad_items_is_refused_whole() {
 
 #[test]
 fn errors_that_cancel_are_both_refused() {
-    for (size, keys) in [(2, 2), (6, 6), (6, 1), (64, 64), (64, 1)] {
+    for (size, keys) in [(2, 2), (8, 8), (8, 1), (64, 64), (64, 1)] {
         for delta in [int(1), &*L >> 1] {
             for (first, second) in [(0, 1), (size - 2, size - 1), (0, size - 1)] {
                 let mut items = honest(size, keys);

@@ -1,6 +1,6 @@
 //! AWS-LC's raw C calls, without the cost of its Rust wrapper.
 
-use crate::workload::{Input, Operation, Runner, from_bytes, last_32, verdict};
+use crate::workload::{Input, Operation, Runner, from_bytes, in_turn, last_32, verdict};
 use aws_lc_sys as c;
 
 fn initialise() {
@@ -20,9 +20,9 @@ pub fn verify(public: &[u8; 32], message: &[u8], signature: &[u8; 64]) -> bool {
     }
 }
 
-pub fn runner(operation: Operation, inputs: &'static [Input]) -> Runner {
+pub fn runner(operation: Operation, inputs: &'static [Input]) -> Option<Runner> {
     initialise();
-    match operation {
+    Some(match operation {
         Operation::X25519Keygen => from_bytes(inputs, |input| {
             let mut public = [0; 32];
             // SAFETY: both buffers have 32 bytes.
@@ -69,5 +69,15 @@ pub fn runner(operation: Operation, inputs: &'static [Input]) -> Runner {
         Operation::Verify => from_bytes(inputs, |input| {
             verdict(verify(&input.public, &input.message, &input.signature))
         }),
-    }
+        // It has neither prepared keys nor batches, so these are its single calls.
+        Operation::VerifyPrepared => from_bytes(inputs, |input| {
+            verdict(verify(
+                &inputs[0].public,
+                &input.message,
+                &input.signature_by_first_key,
+            ))
+        }),
+        Operation::VerifyBatch => in_turn(runner(Operation::Verify, inputs)?),
+        Operation::AgreeBatch => in_turn(runner(Operation::Agree, inputs)?),
+    })
 }

@@ -12,8 +12,8 @@ fn signing_key(input: &Input) -> Ed25519SigningKey {
     Ed25519SigningKey::from_bytes(&input.secret).expect("a seed has 32 bytes")
 }
 
-pub fn runner(operation: Operation, inputs: &'static [Input]) -> Runner {
-    match operation {
+pub fn runner(operation: Operation, inputs: &'static [Input]) -> Option<Runner> {
+    Some(match operation {
         Operation::X25519Keygen => {
             from_bytes(inputs, |input| secret(input).public_key().as_bytes())
         }
@@ -33,5 +33,6 @@ pub fn runner(operation: Operation, inputs: &'static [Input]) -> Runner {
             let key = Ed25519VerifyingKey::from_bytes(&input.public);
             verdict(key.is_ok_and(|key| key.verify(&input.signature, &input.message).is_ok()))
         }),
-    }
+        _ => return None,
+    })
 }

@@ -1,12 +1,14 @@
 //! Our own public API, on one back end.
 
-use crate::workload::{Input, Operation, Runner, from_bytes, last_32, verdict, with_key};
+use crate::workload::{
+    BATCH, Input, Operation, Runner, batched, from_bytes, last_32, verdict, with_key,
+};
 use keel25519::Backend;
-use keel25519::ed25519::{self, Rules, SigningKey};
-use keel25519::x25519::{PublicKey, StaticSecret};
+use keel25519::ed25519::{self, Rules, Signature, SigningKey, VerifyingKey};
+use keel25519::x25519::{self, PublicKey, StaticSecret};
 
-pub fn runner(backend: Backend, operation: Operation, inputs: &'static [Input]) -> Runner {
-    match operation {
+pub fn runner(backend: Backend, operation: Operation, inputs: &'static [Input]) -> Option<Runner> {
+    Some(match operation {
         Operation::X25519Keygen => from_bytes(inputs, move |input| {
             StaticSecret::from_bytes(&input.secret)
                 .public_key_on(backend)
@@ -44,5 +46,42 @@ pub fn runner(backend: Backend, operation: Operation, inputs: &'static [Input]) 
             } = input;
             verdict(ed25519::verify_on(backend, Rules::Strict, public, message, signature).is_ok())
         }),
-    }
+        Operation::VerifyPrepared => {
+            let key = VerifyingKey::from_bytes(&inputs[0].public)
+                .expect("the key is good")
+                .prepare();
+            from_bytes(inputs, move |input| {
+                let signature = Signature::from_bytes(&input.signature_by_first_key);
+                verdict(
+                    key.verify_on(backend, Rules::Strict, &input.message, &signature)
+                        .is_ok(),
+                )
+            })
+        }
+        Operation::VerifyBatch => batched(
+            inputs,
+            |input| (&input.public, &input.message[..], &input.signature),
+            move |items| {
+                let verdicts = ed25519::verify_batch_on(backend, Rules::Zip215, items);
+                verdict(verdicts.iter().all(Result::is_ok))
+            },
+        ),
+        Operation::AgreeBatch => batched(
+            inputs,
+            |input| {
+                (
+                    StaticSecret::from_bytes(&input.secret),
+                    PublicKey::from_bytes(&input.peer),
+                )
+            },
+            move |items| {
+                let pairs = items.each_ref().map(|(secret, peer)| (secret, peer));
+                let shared = x25519::diffie_hellman_batch_on(backend, &pairs);
+                shared[BATCH - 1]
+                    .as_ref()
+                    .expect("the peer's key is good")
+                    .to_bytes()
+            },
+        ),
+    })
 }

@@ -52,10 +52,10 @@ pub fn verify(public: &[u8; 32], message: &[u8], signature: &[u8; 64]) -> bool {
     }
 }
 
-pub fn runner(operation: Operation, inputs: &'static [Input]) -> Runner {
+pub fn runner(operation: Operation, inputs: &'static [Input]) -> Option<Runner> {
     // This is what selects its AVX ladder.
     assert!(sodium_init() >= 0, "libsodium failed to start");
-    match operation {
+    Some(match operation {
         Operation::X25519Keygen => from_bytes(inputs, |input| {
             let mut public = [0; 32];
             crypto_scalarmult_base(&mut public, &input.secret);
@@ -88,5 +88,6 @@ pub fn runner(operation: Operation, inputs: &'static [Input]) -> Runner {
         Operation::Verify => from_bytes(inputs, |input| {
             verdict(verify(&input.public, &input.message, &input.signature))
         }),
-    }
+        _ => return None,
+    })
 }

@@ -3,18 +3,22 @@
 pub mod aws_lc;
 pub mod dalek;
 mod graviola;
-mod keel;
+pub mod keel;
+mod lib25519;
 pub mod libsodium;
 pub mod openssl;
 mod ring;
+mod verified_garbage;
 
 use crate::workload::{Input, Operation, Runner};
+use anyhow::Result;
 use keel25519::Backend;
 
 /// The library whose time is 1.
 pub const REFERENCE: &str = "aws-lc";
 
-type MakeRunner = Box<dyn Fn(Operation, &'static [Input]) -> Runner>;
+/// It gives `None` for an operation that the library lacks.
+type MakeRunner = Box<dyn Fn(Operation, &'static [Input]) -> Option<Runner>>;
 
 pub struct Library {
     /// What `--peer` calls it.
@@ -25,25 +29,42 @@ pub struct Library {
     pub runner: MakeRunner,
 }
 
+impl Library {
+    /// Whether it is a peer, or the back end that this CPU picks.
+    pub fn is_shown(&self) -> bool {
+        !self.is_ours || self.name == Backend::active().name()
+    }
+
+    /// Whether its signatures differ from those of RFC 8032.
+    pub fn signs_at_random(&self) -> bool {
+        self.name.starts_with("lib25519")
+    }
+}
+
 /// Our back ends that run here, fastest first, and then the peers.
-pub fn all() -> Vec<Library> {
+pub fn all() -> Result<Vec<Library>> {
     let ours = Backend::available().map(|backend| Library {
         name: backend.name(),
         title: format!("keel25519 {backend}"),
         is_ours: true,
         runner: Box::new(move |operation, inputs| keel::runner(backend, operation, inputs)),
     });
-    let peer = |name, title, runner: fn(Operation, &'static [Input]) -> Runner| Library {
+    let peer = |name, title, runner: fn(Operation, &'static [Input]) -> Option<Runner>| Library {
         name,
         title,
         is_ours: false,
         runner: Box::new(runner),
     };
-    ours.chain([
+    let linked = [
         peer(
             REFERENCE,
             format!("AWS-LC (aws-lc-sys {})", locked("aws-lc-sys")),
             aws_lc::runner,
+        ),
+        peer(
+            "verified-garbage",
+            format!("verified-garbage {}", locked("verified-garbage")),
+            verified_garbage::runner,
         ),
         peer(
             "graviola",
@@ -62,8 +83,8 @@ pub fn all() -> Vec<Library> {
             libsodium::runner,
         ),
         peer("openssl", openssl::title(), openssl::runner),
-    ])
-    .collect()
+    ];
+    Ok(ours.chain(linked).chain(lib25519::libraries()?).collect())
 }
 
 /// The version of a crate in this build.

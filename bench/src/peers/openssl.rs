@@ -36,8 +36,8 @@ fn output(result: Result<Vec<u8>, ErrorStack>) -> Output {
     last_32(&result.expect("the inputs are good"))
 }
 
-pub fn runner(operation: Operation, inputs: &'static [Input]) -> Runner {
-    match operation {
+pub fn runner(operation: Operation, inputs: &'static [Input]) -> Option<Runner> {
+    Some(match operation {
         Operation::X25519Keygen => from_bytes(inputs, |input| {
             output(load(input, Id::X25519).raw_public_key())
         }),
@@ -57,5 +57,6 @@ pub fn runner(operation: Operation, inputs: &'static [Input]) -> Runner {
         Operation::Verify => from_bytes(inputs, |input| {
             verdict(verify(&input.public, &input.message, &input.signature))
         }),
-    }
+        _ => return None,
+    })
 }

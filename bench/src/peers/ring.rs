@@ -17,8 +17,8 @@ fn key_pair(input: &Input) -> Ed25519KeyPair {
     Ed25519KeyPair::from_seed_unchecked(&input.secret).expect("a seed has 32 bytes")
 }
 
-pub fn runner(operation: Operation, inputs: &'static [Input]) -> Runner {
-    match operation {
+pub fn runner(operation: Operation, inputs: &'static [Input]) -> Option<Runner> {
+    Some(match operation {
         Operation::X25519Keygen => from_bytes(inputs, |input| {
             last_32(
                 secret(input)
@@ -42,5 +42,6 @@ pub fn runner(operation: Operation, inputs: &'static [Input]) -> Runner {
             let key = UnparsedPublicKey::new(&ED25519, &input.public);
             verdict(key.verify(&input.message, &input.signature).is_ok())
         }),
-    }
+        _ => return None,
+    })
 }

@@ -14,7 +14,7 @@ type Item<'a> = (&'a [u8; 32], &'a [u8], &'a [u8; 64]);
 const LARGEST_PART: usize = 1024;
 
 /// Fewer items than this do not repay the doublings of a linear combination.
-const FEWEST_COMBINED: usize = 6;
+const FEWEST_COMBINED: usize = 8;
 
 /// A key with so many items in a part is worth preparing.
 const FEWEST_PREPARED: usize = 24;
