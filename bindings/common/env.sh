@@ -31,6 +31,6 @@ example() {
 # Builds the wheel, and installs it for use_python's Python.
 install_wheel() {
   rm -rf "$built/wheel"
-  CARGO_TARGET_DIR=$built/python maturin build --quiet --release -m "$root/bindings/python/Cargo.toml" -o "$built/wheel"
+  maturin build --quiet --release -m "$root/bindings/python/Cargo.toml" -o "$built/wheel"
   pip install --quiet --disable-pip-version-check --force-reinstall "$built"/wheel/*-abi3-*.whl
 }

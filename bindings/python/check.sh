@@ -4,7 +4,6 @@
 
 use_python
 begin_checks
-export CARGO_TARGET_DIR=$built/python
 cd bindings/python
 cargo fmt --check
 cargo clippy --quiet --release -- -D warnings

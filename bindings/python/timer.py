@@ -16,7 +16,8 @@ from cryptography.hazmat.primitives.asymmetric.x25519 import X25519PrivateKey"""
     + _SAME_INTERFACE,
     # PyNaCl's lowest layer, which is its fastest.
     "pynacl": """
-from nacl.bindings import *
+from nacl.bindings import crypto_box_keypair, crypto_scalarmult, crypto_scalarmult_base
+from nacl.bindings import crypto_sign, crypto_sign_keypair, crypto_sign_open, crypto_sign_seed_keypair
 peer = crypto_scalarmult_base(seed)
 public, key = crypto_sign_seed_keypair(seed)
 signed = crypto_sign(message, key)
