@@ -12,7 +12,7 @@ const THRESHOLD: f64 = 4.5;
 /// Interrupts only add time, so the test is repeated on the samples below these percentiles.
 const CROPS: [usize; 3] = [50, 90, 99];
 const CHUNK: usize = 256;
-const CONTROL_SAMPLES: usize = 200_000;
+const CONTROL_SAMPLES: usize = 2_000_000;
 
 #[derive(Clone)]
 struct Secrets {

@@ -3,7 +3,7 @@
 use crate::listing::{self, Instruction};
 use anyhow::{Context, Result, ensure};
 use kernelgen::assembler::{ARM64, Line, X86_64, assemble};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::fmt;
 
 pub struct Mutant {
@@ -79,7 +79,7 @@ fn blocks(backend: &str) -> Result<Vec<(String, Vec<Instruction>)>> {
     Ok(text.split("// block ").map(block).collect())
 }
 
-/// The mnemonics take turns, so that the commonest does not crowd out the rest.
+/// The mnemonics take turns, so that the commonest does not crowd out the rest. No block is taken twice.
 pub fn choose(backend: &str, count: usize, seed: u64) -> Result<Vec<Mutant>> {
     let blocks = blocks(backend)?;
     let (mut sites, mut offset) = (BTreeMap::<_, Vec<_>>::new(), 0);
@@ -94,10 +94,19 @@ pub fn choose(backend: &str, count: usize, seed: u64) -> Result<Vec<Mutant>> {
             offset += bytes.len();
         }
     }
+    // The scalar blocks of a back end with vectors are those of another back end.
+    let is_vector = |mnemonic: &Option<&str>| mnemonic.is_some_and(|name| name.starts_with('v'));
+    if sites.keys().any(is_vector) {
+        sites.retain(|mnemonic, _| is_vector(mnemonic));
+    }
     let mut rng = fastrand::Rng::with_seed(seed);
     let mut groups: Vec<_> = sites.into_values().collect();
     groups.iter_mut().for_each(|group| rng.shuffle(group));
-    let turns = (0..count).flat_map(|turn| groups.iter().filter_map(move |group| group.get(turn)));
+    let longest = groups.iter().map(Vec::len).max().unwrap_or(0);
+    let turns =
+        (0..longest).flat_map(|turn| groups.iter().filter_map(move |group| group.get(turn)));
+    let mut taken = HashSet::new();
+    let turns = turns.filter(|site| taken.insert(std::ptr::from_ref(site.0)));
 
     let assembler = if backend.starts_with("arm64") {
         &ARM64

@@ -7,7 +7,7 @@ use crate::prove::{prover::Prover, scratch};
 use anyhow::Result;
 use std::fs;
 
-const SECONDS_FOR_EACH: u32 = 120;
+const SECONDS_FOR_EACH: u32 = 300;
 
 pub enum Verdict {
     Proved,
@@ -57,7 +57,10 @@ pub fn judge(mutants: &[Mutant]) -> Result<Vec<Verdict>> {
     let outcome = Server::shared(&Prover::install(None)?).run(&job, &mut |line| match line
         .strip_prefix("@@")
     {
-        Some(report) => reports.push(report.to_owned()),
+        Some(report) => {
+            eprintln!("  {report:.100}");
+            reports.push(report.to_owned());
+        }
         None => eprintln!("{line}"),
     });
     // A phrase that fails leaves only its own mutant undecided.
