@@ -51,10 +51,8 @@ pub unsafe fn protect(bytes: &[u8], protection: i32) {
     let length = (bytes.as_ptr_range().end.addr() / PAGE * PAGE).saturating_sub(start.addr());
     if length > 0 {
         // SAFETY: the caller's promise.
-        assert_eq!(
-            unsafe { libc::mprotect(start.cast_mut().cast(), length, protection) },
-            0
-        );
+        let status = unsafe { libc::mprotect(start.cast_mut().cast(), length, protection) };
+        assert_eq!(status, 0);
     }
 }
 
