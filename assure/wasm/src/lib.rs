@@ -1,5 +1,4 @@
 //! Exports for `vectors.mjs`, which passes pointers to buffers from `allocate`.
-#![cfg(target_arch = "wasm32")]
 #![allow(unsafe_code)]
 
 use keel25519::ed25519::{self, Rules, Signature, SigningKey, VerifyingKey};
