@@ -1,5 +1,6 @@
 (* Everything: `cargo xtask prove` runs this file. *)
 
+needs "scalarmul/kernels.ml";;
 needs "examples/rfc7748.ml";;
 needs "examples/rfc8032.ml";;
 needs "scalarmul/signatures.ml";;

@@ -1,7 +1,7 @@
 (* Multiplication of B in four lanes, whose sums together are the scalar loop's one sum. *)
 
-needs "lanes/points.ml";;
 needs "scalarmul/fixed_base.ml";;
+needs "lanes/points.ml";;
 
 prioritize_int();;
 
@@ -9,23 +9,29 @@ prioritize_int();;
 let digits_taken = new_definition
  `digits_taken high low a a' = (pending 5 high a - pending 5 low a') * base_log`;;
 
+let DIGIT_MAGNITUDE = prove
+ (`drops_digit 5 a a' ==> pending 5 1 a = d - &16 ==> d - &16 = (if negative = &0 then j else --j)
+   ==> !r. r < 51 ==> with_sign negative (digits_taken (r + 1) r a a') = j * &2 pow (5 * r) * base_log`,
+  REWRITE_TAC[drops_digit; digits_taken; with_sign] THEN REPEAT STRIP_TAC THEN
+  ASM_SIMP_TAC[ARITH_RULE `r < 51 ==> 5 * (r + 1) <= 256`] THEN COND_CASES_TAC THEN INT_ARITH_TAC);;
+
 let stage_lane_theorem l =
   let instance = vsubst [mk_small_numeral l,`l:num`;
                          mk_const("stage_lane_" ^ string_of_int l ^ "_program",[]),`program:program`] in
   prove
    (lanes(instance
-    `!i m. value m OUTER 1 = &i + &1 /\ 4 * i + l < 51 /\ value m ZERO 4 = &0
+    `!i m. value m OUTER 1 = &i + &1 /\ 4 * i + l < 51
            ==> wp program
-                (\m'. addend (digits_taken ((4 * i + l) + 1) (4 * i + l) (value m IN0 4) (value m' IN0 4))
+                (\m'. addend (signed_in l m' (digits_taken ((4 * i + l) + 1) (4 * i + l)
+                                                           (value m IN0 4) (value m' IN0 4)))
                              (staged l m')) m`),
     REPEAT STRIP_TAC THEN RUN_TAC[] THEN
-    PRECONDITIONS_BY(UNDISCH_TAC(instance `4 * i + l < 51`) THEN
-                     REWRITE_TAC[GSYM INT_OF_NUM_CLAUSES] THEN SLOT_ARITH_TAC) THEN
-    TAKE_DIGIT_TAC THEN NATURAL_TAC `j:num` `value m2 MAGNITUDE 1` THEN NOTE_TAC `&j <= &16` THEN
-    CALL_TAC(SPECL [slots(instance `value m2 MAGNITUDE 1 * &2 pow (5 * (4 * i + l)) * base_log`); `&1`]
-                   APPLY_SIGN) THENL
-     [CONJ_TAC THENL [ROW_LOOKUP_TAC; FIRST_ASSUM ACCEPT_TAC];
-      VALUE_REWRITE_TAC[digits_taken] THEN SIGNED_WINDOW_TAC(instance `4 * i + l`)]);;
+    TRY(W(fun (_,w) -> if is_conj w then ALL_TAC else NO_TAC) THEN UNDISCH_TAC(instance `4 * i + l < 51`) THEN
+        REWRITE_TAC[GSYM INT_OF_NUM_CLAUSES] THEN SLOT_ARITH_TAC) THEN
+    TAKE_DIGIT_TAC THEN RULE_ASSUM_TAC(CONV_RULE(ONCE_DEPTH_CONV(INT_POW_CONV o check ((=) `&2 pow 4`)))) THEN
+    DRAW_TAC DIGIT_MAGNITUDE THEN POP_ASSUM(fun th -> FIRST_ASSUM(SUBST1_TAC o MATCH_MP th)) THEN
+    NATURAL_TAC `j:num` `value m2 MAGNITUDE 1` THEN NOTE_TAC `&j <= &16` THEN
+    MATCH_MP_TAC(MESON[table_entry] `table_entry a (p,m,d,w) ==> addend a (p,m,d,w)`) THEN ROW_LOOKUP_TAC);;
 
 let STAGE_LANES = map stage_lane_theorem [0; 1; 2; 3];;
 
@@ -36,10 +42,9 @@ let ADDEND_COMPLETED = prove
   REPEAT(CONJ_TAC THENL [MODP_REPLACE_TAC `&1` [] THEN NONZERO_TAC[]; ALL_TAC]) THEN
   CONJ_TAC THEN ASM_MODP_TAC[]);;
 
-(* The points that the assumptions say are staged, from lane 0 up. *)
+(* The points that the assumptions say are staged, the latest first. *)
 let staged_points assumptions =
-  mapfilter (fun (_,th) -> match strip_comb(concl th) with
-      Const("addend",_),[b;_] -> b | _ -> failwith "staged_points") assumptions;;
+  mapfilter (fun (_,th) -> snd(dest_binary "with_sign" (fst(dest_binary "addend" (concl th))))) assumptions;;
 
 let MULTIPLY_BASE_LANES = prove
  (slots
@@ -54,25 +59,26 @@ let MULTIPLY_BASE_LANES = prove
   let stage i = RUN_TAC(map (SPEC i) STAGE_LANES) in
   let choose_sums = FIRST_X_ASSUM(REPEAT_TCL CHOOSE_THEN STRIP_ASSUME_TAC o check (is_exists o concl)) in
   let start_point =
-    SUBGOAL_THEN (slots `addend (digit_bias 5 51 * base_log)
+    SUBGOAL_THEN (slots `addend (signed_in 3 m1 (digit_bias 5 51 * base_log))
                           (value m7 (STAGED0 + 12) 4,value m8 (STAGED1 + 12) 4,
                            d25519 * px(digit_bias 5 51 * base_log) * py(digit_bias 5 51 * base_log) * &1,&1)`)
     ASSUME_TAC THENL
-     [REWRITE_TAC[addend; MODP_REFL; MODP_SMALL_NONZERO] THEN VALUE_REWRITE_TAC[BIAS_POINT] THEN
+     [VALUE_REWRITE_TAC[with_sign] THEN REWRITE_TAC[addend; MODP_REFL; MODP_SMALL_NONZERO] THEN VALUE_REWRITE_TAC[BIAS_POINT] THEN
       CONJ_TAC THEN MODP_DECIDE_TAC[];
       ALL_TAC] in
   let start =
     start_point THEN W(fun (assumptions,_) ->
       let b3::others = staged_points assumptions in
-      ASM_REWRITE_TAC[] THEN MAP_EVERY EXISTS_TAC (others @ [b3])) THEN
-    REPEAT CONJ_TAC THEN TRY(FORMULA_TAC ADDEND_COMPLETED) THEN
+      CONJ_TAC THENL [FIRST_ASSUM ACCEPT_TAC; REWRITE_TAC[ARITH_EQ]] THEN
+      MAP_EVERY EXISTS_TAC (others @ [b3])) THEN
+    REPEAT CONJ_TAC THEN TRY(FIRST_ASSUM ACCEPT_TAC ORELSE SIGNED_FORMULA_TAC ADDEND_COMPLETED) THEN
     REWRITE_TAC[digits_taken] THEN CONV_TAC NUM_REDUCE_CONV THEN
-    FIRST_PENDING_TAC THEN INT_ARITH_TAC in
+    FIRST_PENDING_TAC THEN CONV_TAC NUM_REDUCE_CONV THEN INT_ARITH_TAC in
   let round =
     choose_sums THEN stage `i:num` THEN
     PRECONDITIONS_BY(ASM_REWRITE_TAC[] THEN UNDISCH_TAC `i < 12` THEN ARITH_TAC) THEN
     W(fun (assumptions,_) ->
-      let points = staged_points assumptions in
+      let points = fst(chop_list 4 (staged_points assumptions)) in
       RUN_TAC[SPECL sums EXTEND_LANES; SPECL (sums @ points) ADD_STAGED] THEN
       MAP_EVERY EXISTS_TAC (map2 (mk_binop `(+):int->int->int`) sums points)) THEN
     ASM_REWRITE_TAC[] THEN FIRST_X_ASSUM(MP_TAC o check (free_in `a3 + a2 + a1 + a0` o concl)) THEN

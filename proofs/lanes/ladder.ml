@@ -1,44 +1,44 @@
 (* Four ladders side by side, and their shared inversion. *)
 
-needs "lanes/points.ml";;
-needs "scalarmul/ladder.ml";;
+needs "lanes/ladder_bits.ml";;
 
 prioritize_int();;
 
-(* Lanes have bounds of their own, so tightness does not matter. *)
+(* A lane holds the RFC's A, B, C and D. *)
 let mirrors_in_lane = new_definition
- `mirrors_in_lane state (x2,z2,x3,z3) last_bit <=>
-    mirrors_ladder state (x2,z2 rem &p25519,x3,z3 rem &p25519) last_bit`;;
-
-let MIRRORS_IN_LANE = REWRITE_CONV[mirrors_in_lane; mirrors_ladder; MODP_REM; REM_TIGHT]
- `mirrors_in_lane (x_2,z_2,x_3,z_3,swap) (x2,z2,x3,z3) last_bit`;;
+ `mirrors_in_lane (x_2,z_2,x_3,z_3,swap) (a,b,c,d) last_bit <=>
+    a === x_2 + z_2 /\ b === x_2 - z_2 /\ c === x_3 + z_3 /\ d === x_3 - z_3 /\
+    last_bit = if swap then &1 else &0`;;
 
 let LADDER_FORMULA = prove
- (`!state x2 z2 x3 z3 last_bit bit swap a b c d a' b' u x2' z2' x3' z3'.
-     mirrors_in_lane state (x2,z2,x3,z3) last_bit /\
+ (`!state a b c d last_bit bit swap p q u a' b' c' d'.
+     mirrors_in_lane state (a,b,c,d) last_bit /\
      swap = (last_bit + (if bit then &1 else &0)) rem &2 /\
-     a' = (if swap = &0 then a else c) /\ b' = (if swap = &0 then b else d) /\
-     a === x2 + z2 /\ b === x2 - z2 /\ c === x3 + z3 /\ d === x3 - z3 /\
-     x2' === a' pow 2 * b' pow 2 /\
-     z2' === (a' pow 2 - b' pow 2) * (a' pow 2 + &121665 * (a' pow 2 - b' pow 2)) /\
-     x3' === (d * a + c * b) pow 2 /\ z3' === u * (d * a - c * b) pow 2
-     ==> mirrors_in_lane (ladder_step u bit state) (x2',z2',x3',z3') (if bit then &1 else &0)`,
-  REWRITE_TAC[FORALL_PAIR_THM; MIRRORS_IN_LANE] THEN REPEAT STRIP_TAC THEN
+     q = (if swap = &0 then b else d) /\ p = (if swap = &0 then a else c) /\
+     a' === p pow 4 + &121665 * (p pow 2 - q pow 2) pow 2 /\
+     b' === q pow 4 - &121666 * (p pow 2 - q pow 2) pow 2 /\
+     c' === (d * a + c * b) pow 2 + u * (d * a - c * b) pow 2 /\
+     d' === (d * a + c * b) pow 2 - u * (d * a - c * b) pow 2
+     ==> mirrors_in_lane (ladder_step u bit state) (a',b',c',d') (if bit then &1 else &0)`,
+  REWRITE_TAC[FORALL_PAIR_THM; mirrors_in_lane] THEN REPEAT STRIP_TAC THEN
   REPEAT(FIRST_X_ASSUM(SUBST_ALL_TAC o check (is_var o lhs o concl))) THEN POP_ASSUM_LIST(MP_TAC o end_itlist CONJ) THEN
   MAP_EVERY BOOL_CASES_TAC [`bit:bool`; `p2:bool`] THEN REWRITE_TAC[ladder_step; cswap] THEN
-  CONV_TAC(TOP_DEPTH_CONV let_CONV THENC INT_REDUCE_CONV) THEN REWRITE_TAC[MIRRORS_IN_LANE] THEN
+  CONV_TAC(TOP_DEPTH_CONV let_CONV THENC INT_REDUCE_CONV) THEN REWRITE_TAC[mirrors_in_lane] THEN
   REPEAT STRIP_TAC THEN MODP_TAC[]);;
+
+abbreviation(named
+ `ladders_bounded m <=> all_loose m LA /\ carried(value m LA 40) /\ carried(value m LB 40)`);;
 
 let LADDER_STEP_LANES = prove
  (for_all_lanes
-  `!m. all_carried m LX2 /\ loose(value m LX1 40) /\
-       each_lane (\l. mirrors_in_lane (state l) (lane_coordinates l m LX2) (last_bit l) /\
+  `!m. ladders_bounded m /\ loose(value m LX1 40) /\
+       each_lane (\l. mirrors_in_lane (state l) (lane_coordinates l m LA) (last_bit l) /\
                       lane l (value m LX1 40) === u l /\
                       value m (LANE_SWAPS + l) 1 = (last_bit l + (if bit l then &1 else &0)) rem &2)
        ==> wp ladder_step_lanes_program
-            (\m'. all_carried m' LX2 /\
+            (\m'. ladders_bounded m' /\
                   each_lane (\l. mirrors_in_lane (ladder_step (u l) (bit l) (state l))
-                                   (lane_coordinates l m' LX2) (if bit l then &1 else &0))) m`,
+                                   (lane_coordinates l m' LA) (if bit l then &1 else &0))) m`,
   (* The two selections have the same shape, so each assumption may serve only once. *)
   let rec using_up count lemma =
     if count = 0 then MATCH_MP_TAC lemma
@@ -97,47 +97,13 @@ let DIVIDE_LANES = prove
   REPEAT STRIP_TAC THEN RUN_TAC[TEST_ZERO; INVERT; REDUCE_MOD_P] THEN plain THEN safe THEN
   REPEAT CONJ_TAC THEN quotient);;
 
-let FIRST_BIT = prove
- (`&2 pow 256 * d + value m a 4 = &2 pow 1 * scalar ==> scalar = &(clamp k)
-   ==> d = &0 /\ leading 255 (value m a 4) = &(clamp k) rem &2 pow 255`,
-  DISCH_THEN(MP_TAC o SPECL [`&(clamp k)`; `255`] o MATCH_MP (ONCE_REWRITE_RULE[IMP_CONJ] TAKE_BIT)) THEN
-  DISCH_THEN(fun th -> DISCH_THEN(fun scalar -> MP_TAC(SUBS[scalar] th))) THEN
-  CONV_TAC NUM_REDUCE_CONV THEN MP_TAC(CONJUNCT1(SPEC `k:num` CLAMP_SHAPE)) THEN
-  REWRITE_TAC[GSYM INT_OF_NUM_CLAUSES; LEADING_ALL] THEN DISCH_TAC THEN ANTS_TAC THENL
-   [CONV_TAC SYM_CONV THEN MATCH_MP_TAC INT_REM_LT THEN POP_ASSUM MP_TAC THEN INT_ARITH_TAC;
-    ASM_SIMP_TAC[INT_DIV_LT; INT_POS; INT_REM_ZERO]]);;
-
-let NEXT_BIT = prove
- (`i < 255 ==> &2 pow 256 * d + value next a 4 = &2 pow 1 * scalar
-   ==> leading (i + 1) scalar = &k rem &2 pow (i + 1)
-   ==> d = (if ODD(k DIV 2 EXP i) then &1 else &0) /\ leading i (value next a 4) = &k rem &2 pow i`,
-  REPEAT DISCH_TAC THEN REWRITE_TAC[GSYM BIT_OF_NUM] THEN MATCH_MP_TAC TAKE_BIT THEN
-  EXISTS_TAC `scalar:int` THEN ASM_SIMP_TAC[ARITH_RULE `i < 255 ==> i < 256`]);;
-
-let TOP_BIT_MASKED = prove
- (`value m a 4 = &u
-   ==> value m a 3 + &2 pow 192 * bit_field 0 0 63 1 0 (value m (a + 3) 1) = &(u MOD 2 EXP 255)`,
-  REWRITE_TAC[GSYM INT_OF_NUM_REM; GSYM INT_OF_NUM_POW; BIT_FIELD_CONV `bit_field 0 0 63 1 0 (value m a 1)`] THEN
-  DISCH_THEN(SUBST1_TAC o SYM) THEN REWRITE_TAC[ARITH_RULE `4 = 3 + 1`; VALUE_SPLIT] THEN
-  MP_TAC(SPECL [`m:num->int`; `3`; `a:num`] VALUE_BOUND) THEN CONV_TAC NUM_REDUCE_CONV THEN STRIP_TAC THEN
-  REWRITE_TAC[INT_ARITH `&2 pow 255 = &2 pow 192 * &2 pow 63`] THEN
-  ASM_SIMP_TAC[INT_REM_MUL_REM; INT_POW_LE; INT_POS; INT_DIV_MUL_ADD; INT_REM_MUL_ADD; INT_POW_EQ_0;
-               INT_OF_NUM_EQ; ARITH_EQ; INT_DIV_LT; INT_REM_LT; INT_ADD_LID] THEN
-  INT_ARITH_TAC);;
-
 let LANE_RESULT = prove
- (`mirrors_in_lane (ladder_state (clamp k) (&(u MOD 2 EXP 255)) 255) (x2,z2,x3,z3) last_bit
-   ==> field_div x2 z2 = &(x25519 k u)`,
-  REWRITE_TAC[mirrors_in_lane; x25519] THEN
-  DISCH_THEN(MP_TAC o MATCH_MP (ONCE_REWRITE_RULE[IMP_CONJ] LADDER_RESULT)) THEN
-  REWRITE_TAC[CLAMP_SHAPE] THEN DISCH_THEN(SUBST1_TAC o SYM) THEN
-  SIMP_TAC[INT_OF_NUM_OF_INT; FIELD_DIV_BOUNDS] THEN MATCH_MP_TAC FIELD_DIV_CONG THEN
-  REWRITE_TAC[MODP_REM; MODP_REFL]);;
-
-(* Assumes all that a lemma gives, from any assumptions that fit its premises. *)
-let DRAW_TAC lemma = ASSUM_LIST(fun facts ->
-  let rec draw th = if is_imp(concl th) then flat(map draw (mapfilter (MATCH_MP th) facts)) else CONJUNCTS th in
-  MAP_EVERY ASSUME_TAC (draw lemma));;
+ (`!k u a b c d last_bit x z.
+     mirrors_in_lane (ladder_state (clamp k) (&(u MOD 2 EXP 255)) 255) (a,b,c,d) last_bit /\
+     x === a + b /\ z === a - b
+     ==> field_div x z = &(x25519 k u)`,
+  REPEAT GEN_TAC THEN LAST_STATE_TAC THEN REWRITE_TAC[mirrors_in_lane] THEN STRIP_TAC THEN
+  MATCH_MP_TAC(SPEC `&2` FIELD_DIV_SCALE) THEN NONZERO_TAC[] THEN CONJ_TAC THEN MODP_TAC[]);;
 
 let X25519_LANES_KERNEL = prove
  (for_all_lanes
@@ -147,9 +113,9 @@ let X25519_LANES_KERNEL = prove
                   value m' OUT (LANE_SCRATCH_END - OUT) = &0) m`,
   let each f = map (fun l -> lanes(vsubst [mk_small_numeral l,`l:num`] f)) [0; 1; 2; 3] in
   let invariant = list_mk_abs([`i:num`; `m:num->int`],lanes
-   `all_carried m LX2 /\
+   `ladders_bounded m /\
     each_lane (\l. mirrors_in_lane (ladder_state (clamp(k l)) (&(u l MOD 2 EXP 255)) (255 - i))
-                                   (lane_coordinates l m LX2) (value m (LANE_LAST_BITS + l) 1) /\
+                                   (lane_coordinates l m LA) (value m (LANE_LAST_BITS + l) 1) /\
                    leading i (value m (LANE_SCALARS + 4 * l) 4) = &(clamp(k l)) rem &2 pow i)`) in
   let clamp k = CALL_TAC(SPEC k CLAMP) THEN PRECONDITIONS_BY(ASM_REWRITE_TAC[]) in
   let masked =
@@ -158,7 +124,7 @@ let X25519_LANES_KERNEL = prove
       let equations = filter (fun th -> is_eq(concl th) && free_in `bit_field` (concl th)) facts in
       RULE_ASSUM_TAC(fun th -> if is_modp(concl th) then REWRITE_RULE equations th else th)) in
   let start =
-    DRAW_TAC FIRST_BIT THEN VALUE_REWRITE_TAC[SUB_REFL; ladder_state; MIRRORS_IN_LANE; ARITH_RULE `~(255 = 0)`] THEN
+    DRAW_TAC FIRST_BIT THEN VALUE_REWRITE_TAC[SUB_REFL; ladder_state; mirrors_in_lane; ARITH_RULE `~(255 = 0)`] THEN
     REPEAT CONJ_TAC THEN TRY(FIRST_ASSUM ACCEPT_TAC) THEN SLOT_MODP_TAC[] in
   let turn =
     RUN_TAC[] THEN DRAW_TAC NEXT_BIT THEN
@@ -167,11 +133,10 @@ let X25519_LANES_KERNEL = prove
       CALL_TAC(SPECL (each `ODD(clamp(k(l:num)) DIV 2 EXP i)` @ map rand mirrors @ map (lhand o rator) mirrors @
                       each `&(u(l:num) MOD 2 EXP 255)`) LADDER_STEP_LANES)) THENL
      [REPEAT CONJ_TAC THEN TRY(FIRST_ASSUM ACCEPT_TAC) THEN VALUE_REWRITE_TAC[BIT_FIELD_PARITY; WORD_PARITY];
-      ASM_SIMP_TAC[ladder_state; ARITH_RULE `i < 255 ==> 255 - i = SUC(255 - (i + 1)) /\ 254 - (255 - (i + 1)) = i`]] in
+      ASM_SIMP_TAC[NEXT_STATE]] in
   let finish =
     RULE_ASSUM_TAC(REWRITE_RULE[SUB_0]) THEN
-    DRAW_TAC LANE_RESULT THEN
     RUN_TAC[DIVIDE_LANES; CLEAR_POINT_SCRATCH; definition_of `clear_lane_scratch_program`] THEN
-    ASM_REWRITE_TAC[INT_MUL_RZERO; INT_ADD_RID] in
+    REPEAT CONJ_TAC THEN VALUE_REWRITE_TAC[INT_MUL_RZERO; INT_ADD_RID] THEN FORMULA_TAC LANE_RESULT in
   REPEAT STRIP_TAC THEN RUN_TAC[] THEN MAP_EVERY clamp (each `k(l:num):num`) THEN masked THEN
   LOOP_TAC `255` invariant THENL [start; turn; finish]);;

@@ -20,6 +20,11 @@ let for_all_lanes tm = let body = lanes tm in list_mk_forall(sort (<) (frees bod
 (* Closes a routine's precondition, and leaves the rest of the program alone. *)
 let PRECONDITIONS_BY tactic = W(fun (_,w) -> if can dest_wp w then ALL_TAC else TRY(tactic THEN NO_TAC));;
 
+(* Assumes all that a lemma gives, from any assumptions that fit its premises. *)
+let DRAW_TAC lemma = ASSUM_LIST(fun facts ->
+  let rec draw th = if is_imp(concl th) then flat(map draw (mapfilter (MATCH_MP th) facts)) else CONJUNCTS th in
+  MAP_EVERY ASSUME_TAC (draw lemma));;
+
 abbreviation
  `lane_coordinates l m a =
     lane l (value m a 40),lane l (value m (a + 40) 40),
@@ -48,15 +53,37 @@ let EXTEND_LANES = prove
   REPEAT STRIP_TAC THEN RUN_TAC[] THEN ASM_REWRITE_TAC[] THEN REPEAT CONJ_TAC THEN
   FORMULA_TAC COMPLETED_EXTENDED);;
 
+(* Splits on a flag. What the assumptions then select becomes a congruence, for MODP_TAC. *)
+let FLAG_CASES_TAC flag =
+  let weaken = prove(`x = y ==> x === y`,SIMP_TAC[MODP_REFL]) in
+  ASM_CASES_TAC(mk_eq(flag,`&0`)) THEN POP_ASSUM(fun outcome -> RULE_ASSUM_TAC(fun th ->
+    if not(free_in flag (concl th)) then th else
+    let chosen = REWRITE_RULE[with_sign; outcome] th in
+    if is_eq(concl chosen) then MATCH_MP weaken chosen else chosen));;
+
+let ADDEND_UNNEG = prove
+ (`addend (--a) (p,m,d,w) ==> addend a (m,p,--d,w)`,
+  DISCH_THEN(fun th -> MP_TAC(MATCH_MP ADDEND_NEG (CONJ th (SPEC `--d` MODP_REFL)))) THEN
+  REWRITE_TAC[INT_NEG_NEG]);;
+
+abbreviation(named `signed_in l m a = with_sign (value m (LANE_SIGNS + l) 1) a`);;
+
+(* Proves a goal about point b by a formula, whichever sign the entry for b has. *)
+let SIGNED_FORMULA_TAC formula = FIRST_ASSUM(fun entry -> W(fun (_,goal) ->
+  let flag,b = dest_binary "with_sign" (lhand(concl entry)) in
+  if not(free_in b (lhand goal)) then fail() else
+  FLAG_CASES_TAC flag THEN
+  RULE_ASSUM_TAC(fun th -> try MATCH_MP ADDEND_UNNEG th with Failure _ -> th) THEN FORMULA_TAC formula));;
+
 let ADD_STAGED = prove
  (for_all_lanes
   `!m. all_carried m LX /\ loose(value m LT 40) /\
-           each_lane (\l. extended (a l) (lane_coordinates l m LX) /\ addend (b l) (staged l m))
-           ==> wp add_staged_program
-                (\m'. all_loose m' LE /\
-                      each_lane (\l. completed (a l + b l) (lane_coordinates l m' LE))) m`,
-  REPEAT STRIP_TAC THEN RUN_TAC[] THEN ASM_REWRITE_TAC[] THEN REPEAT CONJ_TAC THEN
-  FORMULA_TAC ADDITION_FORMULA);;
+       each_lane (\l. extended (a l) (lane_coordinates l m LX) /\
+                      addend (signed_in l m (b l)) (staged l m))
+       ==> wp add_staged_program
+            (\m'. all_loose m' LE /\ each_lane (\l. completed (a l + b l) (lane_coordinates l m' LE))) m`,
+  REPEAT STRIP_TAC THEN RUN_TAC[] THEN REPEAT CONJ_TAC THEN
+  (FIRST_ASSUM ACCEPT_TAC ORELSE SIGNED_FORMULA_TAC ADDITION_FORMULA));;
 
 let EXTENDED_COMPLETED = prove
  (`extended a (x,y,z,t) ==> completed a (x,z,z,y)`,

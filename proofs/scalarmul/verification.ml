@@ -53,12 +53,13 @@ let SOUND_HINT_EQUATION = prove
   AP_THM_TAC THEN REPLICATE_TAC 3 AP_TERM_TAC THEN REWRITE_TAC[with_sign] THEN
   COND_CASES_TAC THEN CONV_TAC INT_RING);;
 
-let VERIFY_VARTIME_KERNEL = prove
- (slots
+(* The kernel, around either way of summing: `sum_multiples` is its theorem. *)
+let verification_theorem sum_multiples program = prove
+ ((slots o vsubst [program,`program:program`])
   `!a r S k m.
      value m IN0 4 = &a /\ value m IN1 4 = &r /\
      value m SIG_S 4 = &S /\ value m SIG_K 4 = &k /\ k < l25519
-     ==> wp verify_vartime_kernel_program
+     ==> wp program
           (\m'. decoded a (value m' POINT0_OK 1) (value m' POINT0_X 4,value m' POINT0_Y 4) /\
                 decoded r (value m' POINT1_OK 1) (value m' POINT1_X 4,value m' POINT1_Y 4) /\
                 value m' OUT 1 =
@@ -77,7 +78,7 @@ let VERIFY_VARTIME_KERNEL = prove
     CALL_TAC CHECK_HINT THENL [ASM_REWRITE_TAC[INT_OF_NUM_LT]; ALL_TAC] THEN
     FIRST_ASSUM(STRIP_ASSUME_TAC o GEN_REWRITE_RULE I [sound_hint]) THEN
     RUN_TAC[SPECL [`a_log:int`; `r_log:int`] MAKE_TABLES; BIAS_SCALARS;
-            SPECL [negated_a; `--r_log`] SUM_MULTIPLES] THEN
+            SPECL [negated_a; `--r_log`] sum_multiples] THEN
     FIRST_ASSUM(fun th -> CALL_TAC(SPEC (lhand(concl th)) TEST_IDENTITY)) THEN decodings THEN
     ASM_REWRITE_TAC[RIGHT_EXISTS_AND_THM; UNWIND_THM2] THEN
     RULE_ASSUM_TAC(REWRITE_RULE[ASSUME(slots `value m SIG_K 4 = &k`)]) THEN
@@ -86,3 +87,5 @@ let VERIFY_VARTIME_KERNEL = prove
   REPEAT STRIP_TAC THEN RUN_TAC[SPECL [`a:num`; `r:num`] DECODE_PAIR] THEN
   WHEN_TAC THENL [not_a_point; name_point `a_log:int`] THEN
   WHEN_TAC THENL [not_a_point; name_point `r_log:int`] THEN equation);;
+
+let VERIFY_VARTIME_KERNEL = verification_theorem SUM_MULTIPLES `verify_vartime_kernel_program`;;

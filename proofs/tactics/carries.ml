@@ -105,6 +105,9 @@ let undecided polynomial =
       raise(Undecided(atom,min_num root (snd(bounds_of atom) -/ num_1)))
   | _ -> failwith("it takes a choice on " ^ string_of_term polynomial);;
 
+let cases_of polynomial =
+  itlist (fun x -> let low,high = bounds_of x in ( */ ) (high -/ low +/ num_1)) (dom(form_of polynomial)) num_1;;
+
 let rec EXPAND_CONV tm =
   let again th = CONV_RULE (RAND_CONV EXPAND_CONV) th in
   match tm with
@@ -123,7 +126,7 @@ let rec EXPAND_CONV tm =
   | Comb(Comb(Const(("bit_and"|"bit_xor"),_),_),_) ->
       let unknown tm =
         if is_literal(lhand tm) || is_literal(rand tm) then failwith "it masks with bits that are not in a row"
-        else undecided(rand tm) in
+        else if cases_of(lhand tm) </ cases_of(rand tm) then undecided(lhand tm) else undecided(rand tm) in
       again((BINOP_CONV NORMAL_CONV THENC
              (MASK_CONV ORELSEC (REWR_CONV BIT_AND_SYM THENC MASK_CONV) ORELSEC unknown)) tm)
   | Comb(Comb(Comb(Const("value",_),_),Comb(Const("num_of_int",_),_)),_) ->
