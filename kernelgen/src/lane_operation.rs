@@ -58,7 +58,7 @@ pub enum LaneOperation {
     FinishAdd(Slot, Slot, Slot, Slot),
     /// (Y, X, X + Y, Z) from (left, right).
     BeginDouble(Slot, Slot, Slot),
-    /// (left, right) from that.
+    /// (left, right) from that, whose limbs are at most twice their widths.
     FinishDouble(Slot, Slot, Slot),
 }
 

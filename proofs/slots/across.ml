@@ -52,10 +52,10 @@ let finish_add_op = new_definition
 let begin_double_op = new_definition
  `BeginDouble d left right = Op [d,40] (\m. loose(value m left 40) /\ loose(value m right 40))
    (\m m'. let r = \l. lane l (value m left 40) * lane l (value m right 40) in
-           loose(value m' d 40) /\ lanes_are (value m' d 40) (r 0,r 1,r 1 + r 0,r 3))`;;
+           paired(value m' d 40) /\ lanes_are (value m' d 40) (r 0,r 1,r 1 + r 0,r 3))`;;
 
 let finish_double_op = new_definition
- `FinishDouble left right begun = Op [left,40; right,40] (\m. loose(value m begun 40))
+ `FinishDouble left right begun = Op [left,40; right,40] (\m. paired(value m begun 40))
    (\m m'. let r = \l. lane l (value m begun 40) pow 2 in
            let g = r 1 - r 0 and h = r 1 + r 0 in
            halves_are (value m' left 40) (value m' right 40) (h - r 2,g + &2 * r 3,g,h))`;;

@@ -21,6 +21,7 @@ let limbs_within = new_definition
     !j. j < 40 ==> word_of j x <= slack * &2 pow (26 - (j DIV 4) MOD 2) + &2 pow 20`;;
 
 let carried = new_definition `carried = limbs_within (&1)`;;
+let paired = new_definition `paired = limbs_within (&2)`;;
 let loose = new_definition `loose = limbs_within (&3)`;;
 
 let each_lane = new_definition `each_lane P <=> P 0 /\ P 1 /\ P 2 /\ P 3`;;
@@ -103,5 +104,5 @@ let LANE_WORDS_CONV =
                                         NUM_REDUCE_CONV THENC INT_REDUCE_CONV)) (AP_THM c `x:int`) in
   let word tm = let th = PART_MATCH (lhand o rand) WORD_OF_VALUE tm in
                 CONV_RULE (RAND_CONV(LAND_CONV NUM_ADD_CONV)) (by_evaluation th) in
-  GEN_REWRITE_CONV ONCE_DEPTH_CONV [lane; expanded carried; expanded loose] THENC
+  GEN_REWRITE_CONV ONCE_DEPTH_CONV [lane; expanded carried; expanded paired; expanded loose] THENC
   DEPTH_CONV NUM_ADD_CONV THENC ONCE_DEPTH_CONV word;;

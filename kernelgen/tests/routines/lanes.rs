@@ -7,6 +7,7 @@ use num_bigint::{BigInt, BigUint};
 use std::array::from_fn;
 
 const CARRIED: u64 = 1;
+const PAIRED: u64 = 2;
 const LOOSE: u64 = 3;
 
 fn largest(limb: usize, slack: u64) -> u64 {
@@ -177,7 +178,7 @@ fn points_across_lanes() {
     check_formula(
         BeginDouble(LX, LA, LB),
         inputs,
-        [(LX, LOOSE)],
+        [(LX, PAIRED)],
         |_, [left, right]| {
             let [y, x, _, z] = times(&left, &right);
             [[y.clone(), x.clone(), x + y, z]]
@@ -185,9 +186,9 @@ fn points_across_lanes() {
     );
     check_formula(
         FinishDouble(LX, LY, LA),
-        inputs,
+        [(LA, PAIRED)],
         results,
-        |_, [begun, _]| {
+        |_, [begun]| {
             let [b, a, s, zz] = times(&begun, &begun);
             let (g, h) = (&a - &b, a + b);
             point([&(&h - s), &(&g + 2 * zz), &g, &h])
