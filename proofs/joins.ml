@@ -39,3 +39,8 @@ let HALF_SIZE_EQUALS_FULL = joining_theorem "HALF_SIZE_EQUALS_FULL"
 let DECODING_IS_UNIQUE = joining_theorem "DECODING_IS_UNIQUE"
  `!s P Q. decodes_liberally s P /\ decodes_liberally s Q ==> P = Q`
  (MATCH_ACCEPT_TAC DECODING_UNIQUE);;
+
+let SIGNING_MATCHES_VERIFYING = joining_theorem "SIGNING_MATCHES_VERIFYING"
+ `!h r k R S.
+    signature h r k = (R,S) ==> !c S'. c = 1 \/ c = 8 ==> (verifies c (public_key h) (R,S') k <=> S' = S)`
+ (MATCH_ACCEPT_TAC SIGNATURE_VERIFIES);;

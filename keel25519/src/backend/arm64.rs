@@ -27,6 +27,8 @@ pub(super) fn index_at_rank(rank: u8) -> u8 {
     }
 }
 
+pub(super) use core::convert::identity as index_for_ladder;
+
 const ARM_LIMITED: u64 = 0x41;
 const CORTEX_A76: u64 = 0xd0b;
 const NEOVERSE_N1: u64 = 0xd0c;

@@ -26,7 +26,7 @@ mod assembly {
     #[cfg(feature = "alloc")]
     pub(super) type Room = ();
     pub(super) const ENTRIES: &[super::Entry] = &[];
-    pub(super) use core::convert::identity as index_at_rank;
+    pub(super) use core::convert::{identity as index_at_rank, identity as index_for_ladder};
 }
 mod hint;
 mod operations;

@@ -44,7 +44,8 @@ impl Backend {
 
     /// The function X25519 of RFC 7748, with its clamping and masking.
     pub(crate) fn x25519(self, scalar: &[u8; 32], u: &[u8; 32]) -> [u8; 32] {
-        dispatch!(self.x25519(scalar, u))
+        let backend = Self(super::assembly::index_for_ladder(self.0));
+        dispatch!(backend.x25519(scalar, u))
     }
 
     /// X25519 of four pairs of a scalar and a u-coordinate, or false if this back end has no lanes.
