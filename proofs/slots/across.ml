@@ -10,9 +10,9 @@ let lanes_are = new_definition
     (lane 2 x == x2) (mod &p25519) /\ (lane 3 x == x3) (mod &p25519)`;;
 
 let ladder_cross_op = new_definition
- `LadderCross sums squares ladder signed_x1 = Op [sums,40; squares,40]
-   (\m. carried(value m ladder 40) /\ carried(value m signed_x1 40))
-   (\m m'. let s = (\l. lane l (value m ladder 40)) and x = (\l. lane l (value m signed_x1 40)) in
+ `LadderCross sums squares state signed_x1 = Op [sums,40; squares,40]
+   (\m. carried(value m state 40) /\ carried(value m signed_x1 40))
+   (\m m'. let s = (\l. lane l (value m state 40)) and x = (\l. lane l (value m signed_x1 40)) in
            let da = s 0 * s 2 and cb = s 1 * s 3 and aa = s 2 pow 2 and bb = s 3 pow 2 in
            loose(value m' sums 40) /\ lanes_are (value m' sums 40) (cb - da,cb + da,bb - aa,aa + bb) /\
            carried(value m' squares 40) /\ lanes_are (value m' squares 40) (x 0,x 1,aa,bb))`;;
@@ -25,14 +25,14 @@ let ladder_square_op = new_definition
            loose(value m' bases 40) /\ lanes_are (value m' bases 40) (h 1 + s 0,h 1 + s 1,s 2,s 3))`;;
 
 let ladder_finish_op = new_definition
- `LadderFinish ladder halves bases flag = Op [ladder,40]
+ `LadderFinish state halves bases flag = Op [state,40]
    (\m. carried(value m halves 40) /\ loose(value m bases 40))
    (\m m'. let h = (\l. lane l (value m halves 40)) and s = (\l. lane l (value m bases 40) pow 2) in
            let d = &4 * h 0 - (s 0 - s 1) and c = &4 * h 0 + (s 0 - s 1)
            and a = s 2 + &121665 * h 2 and b = &121666 * h 2 - s 3 in
-           carried(value m' ladder 40) /\
-           if value m flag 1 = &0 then lanes_are (value m' ladder 40) (d,c,a,b)
-           else lanes_are (value m' ladder 40) (b,a,c,d))`;;
+           carried(value m' state 40) /\
+           if value m flag 1 = &0 then lanes_are (value m' state 40) (d,c,a,b)
+           else lanes_are (value m' state 40) (b,a,c,d))`;;
 
 let halves_are = new_definition
  `halves_are left right (e,f,g,h) <=>
