@@ -2,7 +2,8 @@
 # Builds and starts the Java timer.
 . bindings/common/env.sh
 
-mvn -B -q -f bindings/java -Ppeer -DskipTests -Dmaven.repo.local="$built/maven" package >&2
+# Maven would swallow the first request.
+mvn -B -q -f bindings/java -Ppeer -DskipTests -Dmaven.repo.local="$built/maven" package </dev/null >&2
 jars=(bindings/java/target/keel25519-*.jar "$built"/maven/software/amazon/cryptools/*/*/*.jar)
 path=$(IFS=:; echo "${jars[*]}")
 javac -Xlint:all -Werror -cp "$path" -d "$built/java" bindings/java/Timer.java >&2
