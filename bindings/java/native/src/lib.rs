@@ -2,14 +2,14 @@
 //!
 //! # Safety
 //!
-//! A handle is a `Box<SigningKey>`. `EdPrivateKey` alone holds it, keeps itself reachable during each call,
-//! and frees it once, from a `Cleaner`.
+//! An expanded key is the bytes of a `SigningKey`, which is three byte arrays with no padding. `EdPrivateKey` alone
+//! holds them, never changes or serializes them, and hands them back to this same library.
 
 #![allow(unsafe_code)]
 
 use jni::JNIEnv;
 use jni::objects::{JByteArray, JClass};
-use jni::sys::{jboolean, jlong};
+use jni::sys::jboolean;
 use keel25519::ed25519::{Rules, SigningKey, prehash};
 use keel25519::x25519::{PublicKey, StaticSecret};
 use keel25519_binding_common::{Variant, contain_panic, exact};
@@ -28,10 +28,16 @@ fn guard<'a, T: Default>(mut env: JNIEnv<'a>, body: impl FnOnce(&JNIEnv<'a>) -> 
     })
 }
 
-fn read32(env: &JNIEnv<'_>, array: &JByteArray<'_>) -> Outcome<Zeroizing<[u8; 32]>> {
-    let mut signed = Zeroizing::new([0; 32]);
+fn read<const N: usize>(env: &JNIEnv<'_>, array: &JByteArray<'_>) -> Outcome<Zeroizing<[u8; N]>> {
+    let mut signed = Zeroizing::new([0; N]);
     env.get_byte_array_region(array, 0, &mut *signed)?;
     Ok(Zeroizing::new(signed.map(i8::cast_unsigned)))
+}
+
+fn fill<const N: usize>(env: &JNIEnv<'_>, array: &JByteArray<'_>, bytes: &[u8; N]) -> Outcome<()> {
+    // SAFETY: `i8` has the layout of `u8`. A converted copy would have to be wiped.
+    let signed = unsafe { &*std::ptr::from_ref(bytes).cast::<[i8; N]>() };
+    Ok(env.set_byte_array_region(array, 0, signed)?)
 }
 
 /// Gives `work` the variant, and the message or its digest. A null context is none.
@@ -56,23 +62,24 @@ fn with_input<T>(
     })
 }
 
-#[unsafe(export_name = "Java_org_keel25519_Native_randomSecret")]
-extern "system" fn random_secret<'a>(env: JNIEnv<'a>, _: JClass<'a>) -> JByteArray<'a> {
-    guard(env, |env| {
-        Ok(env.byte_array_from_slice(StaticSecret::generate()?.as_bytes())?)
-    })
-}
-
-#[unsafe(export_name = "Java_org_keel25519_Native_x25519PublicKey")]
-extern "system" fn x25519_public_key<'a>(
+#[unsafe(export_name = "Java_org_keel25519_Native_x25519KeyPair")]
+extern "system" fn x25519_key_pair<'a>(
     env: JNIEnv<'a>,
     _: JClass<'a>,
+    random: jboolean,
     secret: JByteArray<'a>,
-) -> JByteArray<'a> {
+    public: JByteArray<'a>,
+) {
     guard(env, |env| {
-        let public = StaticSecret::from_bytes(&*read32(env, &secret)?).public_key();
-        Ok(env.byte_array_from_slice(public.as_bytes())?)
-    })
+        let key = if random != 0 {
+            let key = StaticSecret::generate()?;
+            fill(env, &secret, key.as_bytes())?;
+            key
+        } else {
+            StaticSecret::from_bytes(&*read(env, &secret)?)
+        };
+        fill(env, &public, key.public_key().as_bytes())
+    });
 }
 
 #[unsafe(export_name = "Java_org_keel25519_Native_x25519")]
@@ -83,54 +90,77 @@ extern "system" fn x25519<'a>(
     peer: JByteArray<'a>,
 ) -> JByteArray<'a> {
     guard(env, |env| {
-        let secret = StaticSecret::from_bytes(&*read32(env, &secret)?);
-        match secret.diffie_hellman(&PublicKey::from_bytes(&*read32(env, &peer)?)) {
+        let secret = StaticSecret::from_bytes(&*read(env, &secret)?);
+        match secret.diffie_hellman(&PublicKey::from_bytes(&*read(env, &peer)?)) {
             Ok(shared) => Ok(env.byte_array_from_slice(shared.as_bytes())?),
             Err(_) => Ok(JByteArray::default()),
         }
     })
 }
 
-#[unsafe(export_name = "Java_org_keel25519_Native_newSigningKey")]
-extern "system" fn new_signing_key<'a>(
+#[unsafe(export_name = "Java_org_keel25519_Native_expandKey")]
+extern "system" fn expand_key<'a>(
     env: JNIEnv<'a>,
     _: JClass<'a>,
     seed: JByteArray<'a>,
+    expanded: JByteArray<'a>,
     public: JByteArray<'a>,
-) -> jlong {
+) {
     guard(env, |env| {
-        let key = Box::new(SigningKey::from_seed(&*read32(env, &seed)?));
-        env.set_byte_array_region(
-            &public,
-            0,
-            &key.verifying_key().to_bytes().map(u8::cast_signed),
-        )?;
-        Ok(Box::into_raw(key) as jlong)
-    })
+        let key = SigningKey::from_seed(&*read(env, &seed)?);
+        hand_over(env, &key, &expanded, &public)
+    });
 }
 
-#[unsafe(export_name = "Java_org_keel25519_Native_freeSigningKey")]
-unsafe extern "system" fn free_signing_key(_: JNIEnv<'_>, _: JClass<'_>, handle: jlong) {
+#[unsafe(export_name = "Java_org_keel25519_Native_generateKey")]
+extern "system" fn generate_key<'a>(
+    env: JNIEnv<'a>,
+    _: JClass<'a>,
+    seed: JByteArray<'a>,
+    expanded: JByteArray<'a>,
+    public: JByteArray<'a>,
+) {
+    guard(env, |env| {
+        let key = SigningKey::generate()?;
+        fill(env, &seed, key.as_seed())?;
+        hand_over(env, &key, &expanded, &public)
+    });
+}
+
+const EXPANDED_KEY_BYTES: usize = 128;
+const _: () =
+    assert!(size_of::<SigningKey>() == EXPANDED_KEY_BYTES && align_of::<SigningKey>() == 1);
+
+fn hand_over(
+    env: &JNIEnv<'_>,
+    key: &SigningKey,
+    expanded: &JByteArray<'_>,
+    public: &JByteArray<'_>,
+) -> Outcome<()> {
     // SAFETY: see the top of the file.
-    drop(unsafe { Box::from_raw(handle as *mut SigningKey) });
+    let bytes = unsafe { &*std::ptr::from_ref(key).cast::<[u8; EXPANDED_KEY_BYTES]>() };
+    fill(env, expanded, bytes)?;
+    fill(env, public, key.verifying_key().as_bytes())
 }
 
 #[unsafe(export_name = "Java_org_keel25519_Native_sign")]
 unsafe extern "system" fn sign<'a>(
     env: JNIEnv<'a>,
     _: JClass<'a>,
-    handle: jlong,
+    expanded: JByteArray<'a>,
     prehashed: jboolean,
     context: JByteArray<'a>,
     message: JByteArray<'a>,
-) -> JByteArray<'a> {
-    // SAFETY: see the top of the file.
-    let key = unsafe { &*(handle as *const SigningKey) };
+    output: JByteArray<'a>,
+) {
     guard(env, |env| {
+        let expanded = read::<EXPANDED_KEY_BYTES>(env, &expanded)?;
+        // SAFETY: see the top of the file.
+        let key = unsafe { &*expanded.as_ptr().cast::<SigningKey>() };
         let signature = with_input(env, prehashed, &context, &message, |variant, input| {
             variant.sign(key, input)
         })??;
-        Ok(env.byte_array_from_slice(&signature)?)
+        fill(env, &output, &signature)
     })
 }
 
@@ -145,7 +175,7 @@ extern "system" fn verify<'a>(
     signature: JByteArray<'a>,
 ) -> jboolean {
     guard(env, |env| {
-        let (public, signature) = (read32(env, &public)?, env.convert_byte_array(&signature)?);
+        let (public, signature) = (read(env, &public)?, env.convert_byte_array(&signature)?);
         let verdict = with_input(env, prehashed, &context, &message, |variant, input| {
             variant.verify(Rules::Rfc8032, &public, input, exact(&signature)?)
         })?;

@@ -1,23 +1,25 @@
 package org.keel25519;
 
-import java.lang.ref.Cleaner;
-import java.lang.ref.Reference;
 import java.security.interfaces.EdECPrivateKey;
 import java.util.Optional;
 
-/** A seed, and a handle to its expanded form in native memory. */
+/** A seed, and its expanded form. That is kept here because native memory would need a slow Cleaner. */
 final class EdPrivateKey extends RawKey implements EdECPrivateKey {
     private static final long serialVersionUID = 1;
-    private static final Cleaner CLEANER = Cleaner.create();
 
     private final transient byte[] publicKey = new byte[32];
-    private final transient long handle;
+    /** It must never leave this class: signing with an altered copy would reveal the key. */
+    private final transient byte[] expanded = new byte[Native.EXPANDED_KEY_BYTES];
 
     EdPrivateKey(byte[] seed) {
         super(Curve.ED25519, seed);
-        long created = Native.newSigningKey(seed, publicKey);
-        handle = created;
-        CLEANER.register(this, () -> Native.freeSigningKey(created));
+        Native.expandKey(seed, expanded, publicKey);
+    }
+
+    /** A key from the system's randomness. */
+    EdPrivateKey() {
+        super(Curve.ED25519, new byte[32]);
+        Native.generateKey(bytes, expanded, publicKey);
     }
 
     EdPublicKey publicKey() {
@@ -25,11 +27,9 @@ final class EdPrivateKey extends RawKey implements EdECPrivateKey {
     }
 
     byte[] sign(boolean prehashed, byte[] context, byte[] message) {
-        try {
-            return Native.sign(handle, prehashed, context, message);
-        } finally {
-            Reference.reachabilityFence(this);
-        }
+        byte[] signature = new byte[64];
+        Native.sign(expanded, prehashed, context, message, signature);
+        return signature;
     }
 
     @Override

@@ -34,17 +34,19 @@ final class KeelKeyPairGenerator extends KeyPairGeneratorSpi {
 
     @Override
     public KeyPair generateKeyPair() {
-        byte[] secret;
-        if (random == null) {
-            secret = Native.randomSecret();
-        } else {
-            secret = new byte[32];
-            random.nextBytes(secret);
-        }
         if (curve == Curve.X25519) {
-            return new KeyPair(new XPublicKey(Native.x25519PublicKey(secret)), new XPrivateKey(secret));
+            byte[] secret = random == null ? new byte[32] : drawSecret();
+            byte[] publicKey = new byte[32];
+            Native.x25519KeyPair(random == null, secret, publicKey);
+            return new KeyPair(new XPublicKey(publicKey), new XPrivateKey(secret));
         }
-        EdPrivateKey key = new EdPrivateKey(secret);
+        EdPrivateKey key = random == null ? new EdPrivateKey() : new EdPrivateKey(drawSecret());
         return new KeyPair(key.publicKey(), key);
+    }
+
+    private byte[] drawSecret() {
+        byte[] secret = new byte[32];
+        random.nextBytes(secret);
+        return secret;
     }
 }

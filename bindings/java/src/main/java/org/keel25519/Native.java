@@ -9,6 +9,8 @@ import java.security.ProviderException;
 
 /** The Rust library. Keys have 32 bytes, and a null context is none. */
 final class Native {
+    static final int EXPANDED_KEY_BYTES = 128;
+
     private static boolean loaded;
 
     private Native() {}
@@ -42,19 +44,20 @@ final class Native {
         }
     }
 
-    static native byte[] randomSecret();
-
-    static native byte[] x25519PublicKey(byte[] secret);
+    /** Fills {@code publicKey}, and first {@code secret} too if it is to be {@code random}. */
+    static native void x25519KeyPair(boolean random, byte[] secret, byte[] publicKey);
 
     /** The shared secret, or null if it would be all zeros. */
     static native byte[] x25519(byte[] secret, byte[] peer);
 
-    /** Gives a handle, and fills {@code publicKey}. */
-    static native long newSigningKey(byte[] seed, byte[] publicKey);
+    /** Fills {@code expanded} and {@code publicKey}. */
+    static native void expandKey(byte[] seed, byte[] expanded, byte[] publicKey);
 
-    static native void freeSigningKey(long handle);
+    /** The same for a random seed, with which it fills {@code seed}. */
+    static native void generateKey(byte[] seed, byte[] expanded, byte[] publicKey);
 
-    static native byte[] sign(long handle, boolean prehashed, byte[] context, byte[] message);
+    /** Fills {@code signature}: an array costs less to make in Java. */
+    static native void sign(byte[] expanded, boolean prehashed, byte[] context, byte[] message, byte[] signature);
 
     static native boolean verify(byte[] publicKey, boolean prehashed, byte[] context, byte[] message, byte[] signature);
 }
