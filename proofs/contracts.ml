@@ -7,7 +7,7 @@ needs "scalarmul/kernels.ml";;
 needs "lanes/decoding.ml";;
 needs "lanes/ladder.ml";;
 needs "lanes/ladder_across.ml";;
-needs "scalarmul/steps.ml";;
+needs "lanes/steps.ml";;
 needs "backends.ml";;
 
 let unfold_statement name =
@@ -55,7 +55,9 @@ let fulfilled = map prove_fulfils (ed25519_kernels @
   "x25519_base_lanes",X25519_BASE_LANES_KERNEL; "ed25519_base_lanes",ED25519_BASE_LANES_KERNEL;
   "x25519_across",X25519_ACROSS_KERNEL; "verify_across_vartime",VERIFY_ACROSS_VARTIME_KERNEL;
   "x25519_batch",X25519_BATCH_KERNEL; "x25519_base_batch",X25519_BASE_BATCH_KERNEL;
-  "ed25519_base_batch",ED25519_BASE_BATCH_KERNEL; "decode_batch_vartime",DECODE_BATCH_VARTIME_KERNEL]);;
+  "ed25519_base_batch",ED25519_BASE_BATCH_KERNEL; "decode_batch_vartime",DECODE_BATCH_VARTIME_KERNEL;
+  "add_lanes_vartime",ADD_LANES_VARTIME_KERNEL; "double_lanes_vartime",DOUBLE_LANES_VARTIME_KERNEL;
+  "merge_lanes_vartime",MERGE_LANES_VARTIME_KERNEL; "extend_lanes_vartime",EXTEND_LANES_VARTIME_KERNEL]);;
 
 (* |- NAME_correct (backend,convention) entry. *)
 let prove_correct prover name =
@@ -72,13 +74,18 @@ let VALUE_OF_ZEROS = prove
  (`!n a. value (\i. &0) a n = &0`,
   INDUCT_TAC THEN ASM_REWRITE_TAC[value; INT_REM_ZERO] THEN INT_ARITH_TAC);;
 
+let ZEROS_ARE_LOOSE = prove
+ (`!wide. loose wide (&0)`,
+  MATCH_MP_TAC radix_INDUCT THEN REWRITE_TAC[loose; limbs_within; WORD_OF_ZERO] THEN
+  SIMP_TAC[INT_LE_ADD; INT_LE_MUL; INT_POW_LE; INT_POS]);;
+
 (* |- enterable (backend,convention) entry requires, for the theorem that prove_correct gave. *)
 let prove_enterable prover name correct =
   let _,[_; entry; _; requires; _] = strip_comb(concl(CONV_RULE (REWR_CONV(unfold_statement name)) correct)) in
   let th = INST [entry,`entry:int`; requires,`requires:(num->int)->bool`]
                 (MATCH_MP ENTERABLE_AT_ZERO prover.enterable_at_zero) in
   MP th (prove(lhand(concl th),
-    REWRITE_TAC[number_at; VALUE_OF_ZEROS; number_in; WORD_OF_ZERO; INT_MUL_RZERO; INT_ADD_RID] THEN
+    REWRITE_TAC[number_at; VALUE_OF_ZEROS; number_in; WORD_OF_ZERO; ZEROS_ARE_LOOSE; INT_MUL_RZERO; INT_ADD_RID] THEN
     REWRITE_TAC[NUM_OF_INT_OF_NUM; l25519; p25519] THEN CONV_TAC(NUM_REDUCE_CONV THENC INT_REDUCE_CONV) THEN REWRITE_TAC[]));;
 
 (* Hands the gate both theorems for each of these kernels of a back end. Each comes with the size of its frame. *)

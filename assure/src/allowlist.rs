@@ -31,7 +31,7 @@ const X86_64: Rules = Rules {
         vpmovm2q vpmullq vpmuludq vpor vprorq vpshufd vpsllq vpsrlq vpsubq vpternlogq vpunpckhqdq vpunpcklqdq vpxor \
         vpxorq vzeroall xor",
     without_data: "endbr64 lfence vldmxcsr vstmxcsr",
-    branches: "call je jne",
+    branches: "call je jmp jne",
     division: &[0x48, 0xf7, 0xf1],
 };
 

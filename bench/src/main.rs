@@ -54,6 +54,9 @@ struct Options {
     /// Time only our batches against our single calls, from 8 to 100,000 items
     #[arg(long, conflicts_with_all = ["operations", "peers", "samples", "write", "routines"])]
     scaling: bool,
+    /// Time only single calls with cold caches
+    #[arg(long, conflicts_with_all = ["operations", "samples", "write", "routines", "scaling"])]
+    cold: bool,
     /// Time the first call of this library, as the child of a full run
     #[arg(long, hide = true, requires = "operations")]
     first_call: Option<String>,
@@ -75,6 +78,14 @@ fn main() -> Result<()> {
     }
     if options.scaling {
         println!("{}", scaling::markdown(workload::inputs(), largest_batch));
+        return Ok(());
+    }
+    if options.cold {
+        let libraries = select(&options.peers)?;
+        println!(
+            "{}",
+            cold::cold_caches(&libraries, workload::inputs(), rounds.div_ceil(10))?
+        );
         return Ok(());
     }
     if options.routines {

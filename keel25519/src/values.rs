@@ -4,6 +4,10 @@
 #[cfg(feature = "alloc")]
 pub(crate) type Number = [u64; 4];
 
+/// A point's (X : Y : Z : T) from a kernel, which leaves X, Y and Z below 2p.
+#[cfg(feature = "alloc")]
+pub(crate) type Extended = [Number; 4];
+
 /// The canonical (x, y) of a point, or `None` if there is no such point.
 pub(crate) type Decoded = Option<([u8; 32], [u8; 32])>;
 

@@ -6,7 +6,7 @@
 use crate::programs::ed25519::{batch::*, hashing::*, prepared::*, rules::*, signing::*};
 use crate::programs::scalarmul::{
     arithmetic::*, decoding::*, fixed_base::*, fixed_base_batch::*, fixed_base_lanes::*, ladder::*,
-    ladder_across::*, ladder_lanes::*, steps::*, verification::*,
+    ladder_across::*, ladder_lanes::*, steps::*, steps_lanes::*, verification::*,
 };
 use crate::routine;
 use crate::slots::frame::*;
@@ -118,6 +118,14 @@ const PREPARED_SIGNATURE: &[Argument] = &[
     (RULES, Rules, 1),
     (MESSAGE_AT, KeyTable, 1),
 ];
+
+/// A running sum in each lane, and an addend's P, M and D, and its sign.
+#[rustfmt::skip]
+const SUMS_AND_ADDENDS: &[Argument] = &[
+    (LE, Sums, 1),
+    (STAGED0, Number, ROW), (STAGED1, Number, ROW), (STAGED2, Number, ROW), (LANE_SIGNS, Flag, ROW),
+];
+const SUMS: &[Argument] = SUMS_AND_ADDENDS.split_at(1).0;
 
 pub const KERNELS: &[Kernel] = &[
     Kernel {
@@ -430,6 +438,43 @@ pub const KERNELS: &[Kernel] = &[
         has_vectors: true,
         inputs: PREPARED_SIGNATURE,
         outputs: &[(OUT, Flag, 1)],
+    },
+    Kernel {
+        name: "add_lanes_vartime",
+        routine: routine!(add_lanes_vartime_kernel),
+        secrecy: Public,
+        has_vectors: true,
+        inputs: SUMS_AND_ADDENDS,
+        outputs: SUMS,
+    },
+    Kernel {
+        name: "double_lanes_vartime",
+        routine: routine!(double_lanes_vartime_kernel),
+        secrecy: Public,
+        has_vectors: true,
+        inputs: SUMS,
+        outputs: SUMS,
+    },
+    Kernel {
+        name: "merge_lanes_vartime",
+        routine: routine!(merge_lanes_vartime_kernel),
+        secrecy: Public,
+        has_vectors: true,
+        inputs: &[(LE, Sums, 1), (LA, Sums, 1)],
+        outputs: SUMS,
+    },
+    Kernel {
+        name: "extend_lanes_vartime",
+        routine: routine!(extend_lanes_vartime_kernel),
+        secrecy: Public,
+        has_vectors: true,
+        inputs: SUMS,
+        outputs: &[
+            (STAGED0, Tight, ROW),
+            (STAGED1, Tight, ROW),
+            (STAGED2, Tight, ROW),
+            (LANE_SCALARS, Number, ROW),
+        ],
     },
 ];
 

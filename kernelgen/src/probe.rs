@@ -5,8 +5,9 @@ use crate::curve::words;
 use crate::slots::frame::{LARGE_FRAME_WORDS, Slot};
 use crate::slots::program::Program;
 use crate::table;
-use crate::targets::Backend;
+use crate::targets::{Backend, EntryPoint};
 use anyhow::{Result, ensure};
+use devkit::manifest::Secrecy;
 use memmap2::{Mmap, MmapMut};
 use num_bigint::BigUint;
 use std::sync::LazyLock;
@@ -40,8 +41,9 @@ pub struct Probe(Mmap);
 impl Probe {
     pub fn new(backend: Backend, build: impl FnOnce(&mut Program)) -> Result<Self> {
         ensure!(backend.runs_here(), "this CPU cannot run {}", backend.name);
+        let (program, secrecy) = (Program::from_fn(build), Secrecy::Secret);
         let bytes = backend
-            .assemble(&[("probe", Program::from_fn(build))])?
+            .assemble(&[EntryPoint { name: "probe", program, secrecy }])?
             .bytes();
         let mut memory = MmapMut::map_anon(bytes.len())?;
         memory.copy_from_slice(&bytes);

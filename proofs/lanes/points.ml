@@ -66,7 +66,7 @@ let DOUBLE_LANES = prove
            ==> wp (double_lanes_program wide) (\m'. sums wide (\l. &2 pow n * a l) m') m`,
   REPEAT STRIP_TAC THEN RUN_TAC[] THEN LOOP_TAC `n:num` (slots `\i m. sums wide (\l. &2 pow (n - i) * a l) m`) THENL
    [ASM_REWRITE_TAC[SUB_REFL; INT_POW; INT_MUL_LID];
-    RUN_TAC[SPEC `\l:num. &2 pow (n - (i + 1)) * a l` PROJECT_LANES] THEN
+    RUN_TAC[SPEC `\l:num. &2 pow (n - (i + 1)) * a l` PROJECT_LANES; definition_of `double_lanes_once_program wide`] THEN
     ASM_SIMP_TAC[ARITH_RULE `i < n ==> n - i = SUC(n - (i + 1))`; INT_POW; GSYM INT_MUL_ASSOC] THEN
     LANES_TAC(FORMULA_TAC NEGATED_DOUBLING);
     RULE_ASSUM_TAC(REWRITE_RULE[SUB_0]) THEN ASM_REWRITE_TAC[]]);;
@@ -91,6 +91,12 @@ let UNFOLDED_SUM = prove
   SUBGOAL_THEN `extended a (px a * z,py a * z,z,t)` ASSUME_TAC THENL
    [ASM_REWRITE_TAC[extended; projective; MODP_REFL]; FORMULA_TAC ADDITION_FORMULA]);;
 
+(* The two cases of lane l's sign. In the second, the assumed addend is negated. *)
+let BY_SIGN_TAC =
+  let negated = prove(`addend b (p,m,d,w) ==> addend (--b) (m,p,--d,w)`,MESON_TAC[ADDEND_NEG; MODP_REFL]) in
+  ASM_CASES_TAC(slots `sign_of m l = &0`) THEN FIRST_ASSUM(fun th -> REWRITE_TAC[with_sign; th]) THENL
+   [ALL_TAC; FIRST_X_ASSUM(ASSUME_TAC o MATCH_MP negated)];;
+
 (* LZ has been multiplied by w. *)
 let FOLD_LANES = prove
  (slots
@@ -103,10 +109,7 @@ let FOLD_LANES = prove
                                       lane wide l (value m LC 40),w l) /\
                         lane wide l (value m LZ 40) === z l * w l)
      ==> wp (fold_lanes_program wide) (\m'. sums wide (\l. a l + with_sign (sign_of m l) (b l)) m') m`,
-  let negated = prove(`addend b (p,m,d,w) ==> addend (--b) (m,p,--d,w)`,MESON_TAC[ADDEND_NEG; MODP_REFL]) in
-  let by_sign = ASM_CASES_TAC(slots `sign_of m l = &0`) THEN FIRST_ASSUM(fun th -> REWRITE_TAC[with_sign; th]) THENL
-   [ALL_TAC; FIRST_X_ASSUM(ASSUME_TAC o MATCH_MP negated)] in
-  REPEAT STRIP_TAC THEN RUN_TAC[] THEN LANES_TAC(by_sign THEN FORMULA_TAC UNFOLDED_SUM));;
+  REPEAT STRIP_TAC THEN RUN_TAC[] THEN LANES_TAC(BY_SIGN_TAC THEN FORMULA_TAC UNFOLDED_SUM));;
 
 let ADD_ADDEND_LANES = prove
  (slots

@@ -24,7 +24,7 @@ let FRAME_ADDRESS,TABLE_ADDRESS = (CONJ_PAIR o prove)
 
 let FRAME_LOAD = prove
  (`well_laid k l /\ installed k l M /\ word_offset (frame_words k + &2) offset
-   ==> permitted k l (Loaded b offset ((frame_at l + offset) rem &2 pow 64)) /\
+   ==> permitted k l (Loaded b shown ((frame_at l + offset) rem &2 pow 64)) /\
        load_word M ((frame_at l + offset) rem &2 pow 64) = value (frame_in k l M) (word_index offset) 1`,
   REWRITE_TAC[installed] THEN STRIP_TAC THEN
   FIRST_X_ASSUM(X_CHOOSE_THEN `i:num` STRIP_ASSUME_TAC o MATCH_MP WORD_OFFSET) THEN
@@ -41,16 +41,20 @@ let TABLE_LOAD = prove
   FIRST_X_ASSUM(X_CHOOSE_THEN `i:num` STRIP_ASSUME_TAC o MATCH_MP WORD_OFFSET) THEN
   MP_TAC TABLE_ADDRESS THEN ASM_SIMP_TAC[] THEN DISCH_THEN(K ALL_TAC) THEN MESSAGE_ADDRESSES_TAC);;
 
-let LOAD_INSIDE_TABLE = prove
- (`well_laid k l /\ installed k l M
-   ==> word_offset (table_words k) ((base + offset - table_at l) rem &2 pow 64)
-   ==> permitted k l (Loaded b offset ((base + offset) rem &2 pow 64)) /\
-       load_word M ((base + offset) rem &2 pow 64) =
-       value (table_of k) (word_index((base + offset - table_at l) rem &2 pow 64)) 1`,
-  SUBGOAL_THEN `(base + offset) rem &2 pow 64 = (table_at l + (base + offset - table_at l) rem &2 pow 64) rem &2 pow 64`
-   SUBST1_TAC THENL
-   [CONV_TAC INT_REM_DOWN_CONV THEN AP_THM_TAC THEN AP_TERM_TAC THEN INT_ARITH_TAC;
-    STRIP_TAC THEN DISCH_TAC THEN MATCH_MP_TAC TABLE_LOAD THEN ASM_REWRITE_TAC[]]);;
+let LOAD_INSIDE_FRAME,LOAD_INSIDE_TABLE =
+  let inside origin words source lemma = prove
+   (vsubst [origin,`origin:int`; words,`words:int`; source,`source:num->int`]
+     `well_laid k l /\ installed k l M
+      ==> word_offset words ((base + offset - origin) rem &2 pow 64)
+      ==> permitted k l (Loaded b offset ((base + offset) rem &2 pow 64)) /\
+          load_word M ((base + offset) rem &2 pow 64) =
+          value source (word_index((base + offset - origin) rem &2 pow 64)) 1`,
+    SUBGOAL_THEN (vsubst [origin,`origin:int`]
+      `(base + offset) rem &2 pow 64 = (origin + (base + offset - origin) rem &2 pow 64) rem &2 pow 64`) SUBST1_TAC THENL
+     [CONV_TAC INT_REM_DOWN_CONV THEN AP_THM_TAC THEN AP_TERM_TAC THEN INT_ARITH_TAC;
+      STRIP_TAC THEN DISCH_TAC THEN MATCH_MP_TAC lemma THEN ASM_REWRITE_TAC[]]) in
+  inside `frame_at l` `frame_words k + &2` `frame_in k l M` FRAME_LOAD,
+  inside `table_at l` `table_words k` `table_of k` TABLE_LOAD;;
 
 (* Where `frame_in` has the message's address (0), its length (1) and the message itself (2). *)
 let past_frame = new_definition `past_frame k j = num_of_int(frame_words k + &j)`;;

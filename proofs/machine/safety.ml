@@ -48,17 +48,19 @@ let sources = new_recursive_definition expression_RECURSION
   sources (Xor a b) = APPEND (sources a) (sources b) /\
   sources (IfZero c a b) = APPEND (sources c) (APPEND (sources a) (sources b))`;;
 
-let into_table = new_definition
- `into_table k R b e = (R b + evaluate R e - R(table_reg k)) rem &2 pow 64`;;
+let beyond = new_definition `beyond (pointer:num) R b e = (R b + evaluate R e - R pointer) rem &2 pow 64`;;
 
-(* Any other base than the two pointers leads into the table if its offset is fixed, and else into the message. *)
+(* Any other base than the two pointers leads into the message, unless its offset is fixed. Then it leads
+   into the frame if its number is below that of the frame's pointer, and else into the table. *)
 let safe = new_recursive_definition statement_RECURSION
  `(safe k (Set r e) R m <=> ~pinned k r) /\
   (safe k (Load r b e) R m <=>
      ~pinned k r /\
      if b = frame_reg k then word_offset (frame_words k + &2) (evaluate R e)
      else if b = table_reg k then word_offset (table_words k) (evaluate R e)
-     else if NULL(sources e) then word_offset (table_words k) (into_table k R b e)
+     else if NULL(sources e) then
+       if b < frame_reg k then word_offset (frame_words k + &2) (beyond (frame_reg k) R b e)
+       else word_offset (table_words k) (beyond (table_reg k) R b e)
      else in_message k m (R b) (evaluate R e) 8) /\
   (safe k (LoadByte r b e) R m <=> ~pinned k r /\ in_message k m (R b) (evaluate R e) 1) /\
   (safe k (Store b e x) R m <=> b = frame_reg k /\ word_offset (frame_words k) (evaluate R e)) /\
@@ -69,7 +71,9 @@ let loaded = new_definition
  `loaded k R m b e =
     if b = frame_reg k then value m (word_index(evaluate R e)) 1
     else if b = table_reg k then value (table_of k) (word_index(evaluate R e)) 1
-    else if NULL(sources e) then value (table_of k) (word_index(into_table k R b e)) 1
+    else if NULL(sources e) then
+      if b < frame_reg k then value m (word_index(beyond (frame_reg k) R b e)) 1
+      else value (table_of k) (word_index(beyond (table_reg k) R b e)) 1
     else message_word (m(past_frame k 2)) (evaluate R e)`;;
 
 let next_regs = new_recursive_definition statement_RECURSION
@@ -118,10 +122,11 @@ let SAFE_LOAD = prove
    ==> permitted k l (Loaded b (evaluate (regs_of s) e) (address (regs_of s) b e)) /\
        load_word (memory_of s) (address (regs_of s) b e) =
        loaded k (regs_of s) (frame_in k l (memory_of s)) b e`,
+  let inside lemma = ASM_REWRITE_TAC[beyond] THEN MATCH_MP_TAC lemma THEN ASM_REWRITE_TAC[] in
   REWRITE_TAC[placed; safe; loaded; address] THEN DISCH_THEN(CONJUNCTS_THEN2 STRIP_ASSUME_TAC (MP_TAC o CONJUNCT2)) THEN
   REPLICATE_TAC 2 (COND_CASES_TAC THENL
           [ASM_SIMP_TAC[FRAME_LOAD; TABLE_LOAD] THEN ASM_MESON_TAC[FRAME_LOAD; TABLE_LOAD]; ALL_TAC]) THEN
-  COND_CASES_TAC THENL [ASM_REWRITE_TAC[into_table] THEN MATCH_MP_TAC LOAD_INSIDE_TABLE THEN ASM_REWRITE_TAC[]; ALL_TAC] THEN
+  COND_CASES_TAC THENL [COND_CASES_TAC THENL [inside LOAD_INSIDE_FRAME; inside LOAD_INSIDE_TABLE]; ALL_TAC] THEN
   DISCH_THEN(fun th ->
     MP_TAC(MATCH_MP MESSAGE_LOAD (end_itlist CONJ [ASSUME `well_laid k l`; th; SPEC `8` LE_REFL]))) THEN
   SIMP_TAC[permitted; load_word; MESSAGE_WORD_WHOLE]);;

@@ -42,7 +42,8 @@ let demand_address = new_definition
    the frame are always public, and the message never is. *)
 let demand = new_recursive_definition statement_RECURSION
  `demand k (Set r e) rs ws =
-    SOME((if MEM r rs then joined (without (table_reg k) (sources e)) (without r rs) else rs),ws) /\
+    SOME((if MEM r rs then joined (without (frame_reg k) (without (table_reg k) (sources e))) (without r rs)
+          else rs),ws) /\
   demand k (Load r b e) rs ws =
     (if ~(b = frame_reg k \/ b = table_reg k) then demand_address r b e rs ws
      else if ~MEM r rs then SOME(joined (sources e) rs,ws)

@@ -41,18 +41,20 @@ let [AFTER_SET; AFTER_LOAD; AFTER_STORE; AFTER_CHECK] = (CONJUNCTS o prove)
     ==> (after k (CONS (FaultUnlessZero e) rest) Q R m <=> after k rest Q R m))`,
   SIMP_TAC[after; safe; loaded; next_regs; next_frame] THEN COND_CASES_TAC THEN ASM_SIMP_TAC[PAIR_EQ]);;
 
-(* The base is the table's address plus `start`. *)
-let AFTER_LOAD_INSIDE_TABLE = prove
+(* The base is the frame's address, or the table's, plus `start`. *)
+let AFTER_LOAD_INSIDE = prove
  (`~pinned k r ==> ~(b = frame_reg k) /\ ~(b = table_reg k) /\ NULL(sources e)
-   ==> table_reg k = t ==> table_words k = words ==> table_of k = source
+   ==> (if b < frame_reg k then frame_reg k,frame_words k + &2,m else table_reg k,table_words k,table_of k) =
+       (t,words,source)
    ==> R t = pointer ==> R b = (pointer + start) rem &2 pow 64 ==> evaluate R e = further
    ==> (start + further) rem &2 pow 64 = offset ==> word_offset words offset ==> word_index offset = i
    ==> value source i 1 = x ==> update r x R = R'
    ==> (after k (CONS (Load r b e) rest) Q R m <=> after k rest Q R' m)`,
-  REPEAT STRIP_TAC THEN SUBGOAL_THEN `into_table k R b e = offset` ASSUME_TAC THENL
-   [ASM_REWRITE_TAC[into_table] THEN EXPAND_TAC "offset" THEN CONV_TAC INT_REM_DOWN_CONV THEN
+  REPEAT STRIP_TAC THEN SUBGOAL_THEN `beyond t R b e = offset` MP_TAC THENL
+   [ASM_REWRITE_TAC[beyond] THEN EXPAND_TAC "offset" THEN CONV_TAC INT_REM_DOWN_CONV THEN
     AP_THM_TAC THEN AP_TERM_TAC THEN INT_ARITH_TAC;
-    UNDISCH_THEN `table_reg k = t` (K ALL_TAC) THEN ASM_REWRITE_TAC[after; safe; loaded; next_regs; next_frame]]);;
+    ASM_REWRITE_TAC[after; safe; loaded; next_regs; next_frame] THEN
+    FIRST_X_ASSUM(MP_TAC o check (is_cond o lhand o concl)) THEN COND_CASES_TAC THEN ASM_SIMP_TAC[PAIR_EQ]]);;
 
 let AFTER_LOAD_MESSAGE,AFTER_LOAD_BYTE =
   let rule statement width x = prove
@@ -129,15 +131,17 @@ let execute_block target taken block postcondition =
       if is_numeral i then read_word (dest_small_numeral i) source
       else if is_comb source then failwith "it loads from a computed address after a store"
       else REFL(list_mk_comb(`value`,[source; i; `1`])) in
-    let inside_table r b e =
-      let fields = map (fun field -> target.facts(mk_comb(field,k))) [`table_reg`; `table_words`; `table_of`] in
-      let [pointer; words; source] = map result fields in
-      let pointer = register (dest_small_numeral pointer) registers and base = register (dest_small_numeral b) registers in
+    let inside r b e =
+      let region = INST [m,`m:num->int`] (target.facts(vsubst [k,`k:backend`; b,`b:num`]
+        `if b < frame_reg k then frame_reg k,frame_words k + &2,m else table_reg k,table_words k,table_of k`)) in
+      let [t; words; source] = striplist dest_pair (result region) in
+      let pointer = register (dest_small_numeral t) registers and base = register (dest_small_numeral b) registers in
       let start = match result base with
           Comb(Comb(Const("rem",_),Comb(Comb(Const("int_add",_),first),start)),_) when first = result pointer -> start
         | _ -> failwith "a load is outside the frame, the table and the message" in
-      let th = premise "" (unpinned(rule AFTER_LOAD_INSIDE_TABLE [r,`r:num`; b,`b:num`; e,`e:expression`; start,`start:int`])) in
-      let th = settle (evaluated e) (MP (rev_itlist settle (fields @ [pointer]) th) base) in
+      let th = rule AFTER_LOAD_INSIDE [r,`r:num`; b,`b:num`; e,`e:expression`; start,`start:int`; t,`t:num`;
+                                       words,`words:int`; source,`source:num->int`] in
+      let th = settle (evaluated e) (MP (settle pointer (MP (premise "" (unpinned th)) region)) base) in
       let offset = lhand(lhand(concl th)) in
       let [fits; index] = place_at words offset in
       let th = rev_itlist settle [index; word_at (result index) source] (MP (settle (REFL offset) th) fits) in
@@ -161,7 +165,7 @@ let execute_block target taken block postcondition =
           (unpinned(rule AFTER_SET [r,`r:num`; e,`e:expression`; result x,`x:int`; result next,`R':num->int`]))
     | Const("LoadByte",_),[r;b;e] -> from_message AFTER_LOAD_BYTE r b e
     | Const("Load",_),[r;b;e] when not(is_pointer b) ->
-        if result(target.facts(mk_comb(`sources`,e))) = `[]:num list` then inside_table r b e
+        if result(target.facts(mk_comb(`sources`,e))) = `[]:num list` then inside r b e
         else from_message AFTER_LOAD_MESSAGE r b e
     | Const("Load",_),[r;b;e] ->
         let region = INST [m,`m:num->int`] (target.facts(vsubst [k,`k:backend`; b,`b:num`]

@@ -73,7 +73,10 @@ let check_backend label instruction_set lanes kernels =
       then refuse label "the back end is not made of its instruction set, its code, the table and their sizes";
       let target = mk_pair(constant backend,snd(model_of instruction_set)) in
       let statement,parameters = strip_comb(lhand(concl(SPEC_ALL(assoc kernel kernel_statements)))) in
-      let for_batch = if length parameters = 3 then [mk_small_numeral lanes] else [] in
+      let for_batch = match parameters with
+          [Var("lanes",_); _; _] -> [mk_small_numeral lanes]
+        | [Var("wide",_); _; _] -> [constant(assoc lanes [4,"Radix25"; 8,"Wide51"])]
+        | _ -> [] in
       let correct = list_mk_comb(statement,for_batch @ [target; int_term offset]) in
       let unfolded = PURE_REWRITE_CONV(assoc kernel kernel_statements::shorthands) correct in
       let _,[_; _; secret; requires; _] = strip_comb(rand(concl unfolded)) in

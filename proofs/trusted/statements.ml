@@ -7,6 +7,7 @@ needs "trusted/isa/calling.ml";;
 needs "trusted/spec/ed25519_whole.ml";;
 needs "trusted/spec/x25519.ml";;
 needs "trusted/layout_and_table.ml";;
+needs "trusted/limbs.ml";;
 
 prioritize_num();;
 
@@ -162,10 +163,26 @@ let is_table_of = new_definition
           ==> let part = \c. (bytes div &256 pow (96 * (9 * i + j) + 32 * c)) rem &2 pow 256 in
               is_addend (negated_if (&1) (point_mul (j * 16 EXP i) A)) (part 0,part 1,part 2,&1)`;;
 
+(* The steps in lanes work on a running sum in each, whose x is e / g and whose y is h / f. *)
+let is_completed = new_definition
+ `is_completed (x,y) (e,f,g,h:int) <=>
+    on_curve (x,y) /\ ~(f == &0) (mod &p25519) /\ ~(g == &0) (mod &p25519) /\
+    (e == x * g) (mod &p25519) /\ (h == y * f) (mod &p25519)`;;
+
+let sum_in_lane = new_definition
+ `sum_in_lane wide m a l =
+    lane wide l (value m a 40),lane wide l (value m (a + 40) 40),
+    lane wide l (value m (a + 80) 40),lane wide l (value m (a + 120) 40)`;;
+
+let sums_are_loose = new_definition
+ `sums_are_loose wide m a <=>
+    loose wide (value m a 40) /\ loose wide (value m (a + 40) 40) /\
+    loose wide (value m (a + 80) 40) /\ loose wide (value m (a + 120) 40)`;;
+
 let shorthands =
  [wipes; message_of; message_fits; state_at; sha512_kernel; sha512_blocks_kernel; keygen_kernel;
   signing_kernel; challenge_kernel; verdict_kernel; secret_batch_kernel; number_of_lane; word_of_lane; decoded_in_lane;
-  secret_kernel; verification_kernel; addition_kernel; sum_in; sum_is_bounded; below_2p];;
+  secret_kernel; verification_kernel; addition_kernel; sum_in; sum_is_bounded; below_2p; sum_in_lane; sums_are_loose];;
 
 let kernel_statements =
  ["x25519",define_statement
@@ -340,7 +357,44 @@ let kernel_statements =
                ==> value m' OUT 1 =
                    if accepts (rules_numbered(value m RULES 1)) (number_at m IN0)
                               (number_at m IN1,number_at m SIG_S) (number_at m SIG_K)
-                   then &1 else &0)`];;
+                   then &1 else &0)`;
+
+  "add_lanes_vartime",define_statement
+  `add_lanes_vartime_correct wide target entry <=>
+     kernel target entry F (\m. sums_are_loose wide m LE)
+       (\m m'. sums_are_loose wide m' LE /\
+               !l P Q. l < lane_count wide /\ is_completed P (sum_in_lane wide m LE l) /\
+                       is_addend Q (number_in (value m STAGED0 32) l,number_in (value m STAGED1 32) l,
+                                    number_in (value m STAGED2 32) l,&1)
+                       ==> is_completed (point_add P (negated_if (word_of_lane m LANE_SIGNS l) Q))
+                                        (sum_in_lane wide m' LE l))`;
+
+  "double_lanes_vartime",define_statement
+  `double_lanes_vartime_correct wide target entry <=>
+     kernel target entry F (\m. sums_are_loose wide m LE)
+       (\m m'. sums_are_loose wide m' LE /\
+               !l P. l < lane_count wide /\ is_completed P (sum_in_lane wide m LE l)
+                     ==> is_completed (point_add P P) (sum_in_lane wide m' LE l))`;
+
+  "merge_lanes_vartime",define_statement
+  `merge_lanes_vartime_correct wide target entry <=>
+     kernel target entry F (\m. sums_are_loose wide m LE /\ sums_are_loose wide m LA)
+       (\m m'. sums_are_loose wide m' LE /\
+               !l P Q. l < lane_count wide /\
+                       is_completed P (sum_in_lane wide m LA l) /\ is_completed Q (sum_in_lane wide m LE l)
+                       ==> is_completed (point_add P Q) (sum_in_lane wide m' LE l))`;
+
+  "extend_lanes_vartime",define_statement
+  `extend_lanes_vartime_correct wide target entry <=>
+     kernel target entry F (\m. sums_are_loose wide m LE)
+       (\m m'. value m' LE 160 = value m LE 160 /\
+               !l. l < lane_count wide
+                   ==> number_in (value m' STAGED0 32) l < &2 * &p25519 /\
+                       number_in (value m' STAGED1 32) l < &2 * &p25519 /\
+                       number_in (value m' STAGED2 32) l < &2 * &p25519 /\
+                       !P. is_completed P (sum_in_lane wide m LE l)
+                           ==> is_extended P (number_in (value m' STAGED0 32) l,number_in (value m' STAGED1 32) l,
+                                              number_in (value m' STAGED2 32) l,number_in (value m' LANE_SCALARS 32) l))`];;
 
 (* Some state meets the whole precondition of a kernel that has this requirement. *)
 let enterable = new_definition

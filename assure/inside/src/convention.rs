@@ -151,6 +151,8 @@ fn any_value(kind: Kind, message: &[u8], rng: &mut fastrand::Rng) -> Vec<u8> {
             value.copy_from_slice(key.verifying_key().as_bytes());
         }
         Kind::Scalar | Kind::Tight => value[31] = 0,
+        // Small enough for a limb of either radix.
+        Kind::Sums => value.chunks_mut(8).for_each(|limb| limb[3..].fill(0)),
         Kind::Flag => value.copy_from_slice(&rng.u64(..2).to_le_bytes()),
         Kind::Rules => value.copy_from_slice(&rng.u64(..4).to_le_bytes()),
         Kind::Message | Kind::KeyTable => {

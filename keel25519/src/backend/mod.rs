@@ -1,6 +1,7 @@
 //! The back ends, and the choice among them.
 
 mod cpu;
+mod euclid;
 mod hint;
 mod operations;
 mod portable;
@@ -9,6 +10,7 @@ mod sha512;
 mod sum;
 #[cfg(test)]
 mod tests;
+mod wide;
 
 #[cfg(feature = "alloc")]
 pub(crate) use portable::naf_vartime;
@@ -33,6 +35,7 @@ const PORTABLE_TUNING: Tuning = Tuning {
     scalar_on: &[],
     combines_from: Some(8),
     prepares_from: 24,
+    prepares_rows: false,
 };
 
 /// The index of the active back end, or `UNCHOSEN` before the first use.

@@ -2,11 +2,11 @@
 //!
 //! Points and addends mean the same on every back end, so one may use what another made.
 
-use super::Backend;
 use super::portable::{self, Portable};
+use super::{Backend, euclid};
 use crate::bytes::{from_words, to_words};
 use crate::kernels;
-use crate::values::Number;
+use crate::values::{Extended, Number};
 use alloc::vec::Vec;
 
 const ZERO: Number = [0; 4];
@@ -29,9 +29,11 @@ impl From<AffineAddend> for ProjectiveAddend {
     }
 }
 
-impl From<AffineAddend> for [Number; 3] {
-    fn from(addend: AffineAddend) -> Self {
-        addend.0
+impl AffineAddend {
+    pub(crate) const IDENTITY: Self = Self([HALF, HALF, ZERO]);
+
+    pub(crate) fn numbers(&self) -> &[Number; 3] {
+        &self.0
     }
 }
 
@@ -65,7 +67,6 @@ macro_rules! step {
 }
 
 pub(crate) struct Sum<'a> {
-    backend: Backend,
     steps: AnySteps<'a>,
 }
 
@@ -77,12 +78,24 @@ impl<'a> Sum<'a> {
             Some(assembly) => AnySteps::Assembly(assembly.steps(&mut room.0, &IDENTITY)),
             None => AnySteps::Portable(Portable.steps(&IDENTITY)),
         };
-        Self { backend, steps }
+        Self { steps }
     }
 
     #[inline]
     pub(crate) fn clear(&mut self) {
-        step!(&mut self.steps, set(&IDENTITY));
+        self.set(&IDENTITY);
+    }
+
+    #[inline]
+    pub(crate) fn set(&mut self, point: &Extended) {
+        step!(&mut self.steps, set(point));
+    }
+
+    #[inline]
+    pub(crate) fn add_extended(&mut self, point: &Extended) {
+        let so_far = self.addend();
+        self.set(point);
+        self.add(&so_far, false);
     }
 
     /// Adds the addend, or subtracts it if `negative`.
@@ -112,12 +125,6 @@ impl<'a> Sum<'a> {
     pub(crate) fn point(&self) -> Projective {
         let [x, y, z, _] = step!(&self.steps, coordinates());
         Projective([x, y, z])
-    }
-
-    /// Multiplies the sum by 8, and says whether that is the identity.
-    pub(crate) fn vanishes_times_8(&mut self) -> bool {
-        self.double(3);
-        self.backend.is_identity_vartime(&self.point())
     }
 }
 
@@ -169,13 +176,27 @@ impl Backend {
     fn addend_of(self, extended: &[Number; 4]) -> ProjectiveAddend {
         let room = &mut Room::new();
         let mut sum = Sum::new(self, room);
-        step!(&mut sum.steps, set(extended));
+        sum.set(extended);
         sum.addend()
     }
 
     fn is_identity_vartime(self, point: &Projective) -> bool {
         let [x, y, z] = point.0.map(|number| self.multiply_vartime(&number, &ONE));
         x == ZERO && y == z
+    }
+
+    /// Whether 8 times what is left of `total`, less the `parts`, is the identity.
+    pub(crate) fn vanishes_times_8(
+        self,
+        total: &ProjectiveAddend,
+        parts: &[ProjectiveAddend],
+    ) -> bool {
+        let room = &mut Room::new();
+        let mut sum = Sum::new(self, room);
+        sum.add(total, false);
+        parts.iter().for_each(|part| sum.add(part, true));
+        sum.double(3);
+        self.is_identity_vartime(&sum.point())
     }
 
     /// Whether 8 times their difference is the identity.
@@ -192,7 +213,7 @@ impl Backend {
     fn difference_times_8(self, extended: &[Number; 4], other: &AffineAddend) -> Projective {
         let room = &mut Room::new();
         let mut sum = Sum::new(self, room);
-        step!(&mut sum.steps, set(extended));
+        sum.set(extended);
         sum.add_affine(other, true);
         sum.double(3);
         sum.point()
@@ -209,7 +230,7 @@ impl Backend {
 
     /// RFC 8032, section 5.1.2.
     pub(crate) fn encode_vartime(self, point: &Projective) -> [u8; 32] {
-        self.encode_with(point, &self.invert_number(&point.0[2]))
+        self.encode_with(point, &self.invert_vartime(&point.0[2]))
     }
 
     /// The same for many points, with one inversion.
@@ -225,8 +246,11 @@ impl Backend {
         from_words(&y)
     }
 
-    fn invert_number(self, number: &Number) -> Number {
-        to_words(&self.invert(&from_words(number)))
+    /// Euclid's algorithm is faster than the kernel, which runs in constant time.
+    fn invert_vartime(self, number: &Number) -> Number {
+        euclid::inverse_vartime(number)
+            .filter(|inverse| self.multiply_vartime(inverse, number) == ONE)
+            .unwrap_or_else(|| to_words(&self.invert(&from_words(number))))
     }
 
     /// Montgomery's trick. No denominator is zero, since the addition law is complete.
@@ -241,7 +265,7 @@ impl Backend {
             results.push(product);
             product = self.multiply_vartime(&product, denominator(item));
         }
-        let mut inverse = self.invert_number(&product);
+        let mut inverse = self.invert_vartime(&product);
         for (item, result) in items.iter().zip(&mut results).rev() {
             *result = self.multiply_vartime(result, &inverse);
             inverse = self.multiply_vartime(&inverse, denominator(item));

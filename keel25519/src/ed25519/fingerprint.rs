@@ -47,29 +47,39 @@ impl Key {
         self.0.as_flattened().as_chunks().0
     }
 
-    /// Σ (m₂ᵢ + k₂ᵢ mod 2^64)·(m₂ᵢ₊₁ + k₂ᵢ₊₁ mod 2^64) mod 2^128, with the key from pair `shift` on.
+    /// NH, with the key from pair `shift` on.
     #[inline(always)]
     fn nh(&self, shift: usize, chunk: &Chunk) -> Block {
-        let word = |pair: &[u8; 16], i: usize| u64::from_le_bytes(pair.as_chunks().0[i]);
-        let mut sum = 0u128;
-        for (m, k) in chunk.as_chunks().0.iter().zip(&self.pairs()[shift..]) {
-            let factor = |i| u128::from(word(m, i).wrapping_add(word(k, i)));
-            sum = sum.wrapping_add(factor(0).wrapping_mul(factor(1)));
-        }
-        sum.to_le_bytes().into()
+        let key = self.pairs()[shift..].first_chunk();
+        nh(key.expect("the shift is 0 or 1"), chunk)
+            .to_le_bytes()
+            .into()
     }
 
-    /// Two chunks at a time, since POLYVAL is fastest on four blocks.
+    /// Several chunks at a time, since POLYVAL is fastest on many blocks.
     #[inline(never)]
     fn absorb(&self, polyval: &mut Polyval, chunks: &[Chunk]) {
-        for group in chunks.chunks(2) {
-            let mut blocks = [[Block::default(); 2]; 2];
+        const GROUP: usize = 6;
+        let mut blocks = [[Block::default(); 2]; GROUP];
+        for group in chunks.chunks(GROUP) {
             for (blocks, chunk) in blocks.iter_mut().zip(group) {
                 *blocks = [self.nh(0, chunk), self.nh(1, chunk)];
             }
             polyval.update(blocks[..group.len()].as_flattened());
         }
     }
+}
+
+/// Σ (m₂ᵢ + k₂ᵢ mod 2^64)·(m₂ᵢ₊₁ + k₂ᵢ₊₁ mod 2^64) mod 2^128.
+#[inline(never)] // Inlined twice, its words spill to the stack.
+fn nh(key: &[[u8; 16]; 14], chunk: &Chunk) -> u128 {
+    let word = |pair: &[u8; 16], i: usize| u64::from_le_bytes(pair.as_chunks().0[i]);
+    let mut sum = 0u128;
+    for (m, k) in chunk.as_chunks().0.iter().zip(key) {
+        let factor = |i| u128::from(word(m, i).wrapping_add(word(k, i)));
+        sum = sum.wrapping_add(factor(0).wrapping_mul(factor(1)));
+    }
+    sum
 }
 
 pub(super) struct Fingerprint<'a> {

@@ -2,9 +2,8 @@
 
 use super::verifying::Check;
 use super::{Rules, Signature, VerifyingKey};
-use crate::backend::{Projective, Room, Sum};
-use crate::kernels::{Assembly, KeyTable, Lanes};
-use crate::manifest::Task;
+use crate::backend::Projective;
+use crate::kernels::KeyTable;
 use crate::multiscalar::{Comb, key_table};
 use crate::{Backend, Error};
 use alloc::{borrow::Cow, boxed::Box, vec::Vec};
@@ -12,7 +11,7 @@ use core::fmt;
 
 /// A key set up to verify many messages, with the verdicts of its [`VerifyingKey`].
 ///
-/// It holds a table of about 50 KiB. Without vectors and without the `std` feature it holds a second one, for
+/// It holds a table of about 50 KiB. Without IFMA and without the `std` feature it holds a second one, for
 /// the base point, which all keys otherwise share. `docs/performance.md` says after how many signatures that pays.
 #[derive(Clone)]
 pub struct PreparedKey {
@@ -45,12 +44,6 @@ impl VerifyingKey {
     }
 }
 
-fn lanes_for_prepared(backend: Backend) -> Option<Lanes> {
-    backend
-        .assembly_for(Task::VerifyPrepared)
-        .and_then(Assembly::lanes)
-}
-
 fn base_comb(backend: Backend) -> Cow<'static, Comb> {
     let build = || Comb::new(backend, backend.base_addend());
     #[cfg(feature = "std")]
@@ -66,10 +59,10 @@ impl PreparedKey {
     pub(super) fn new(backend: Backend, encoding: [u8; 32]) -> Self {
         let tables = match (
             backend.decode_addend_vartime(&encoding),
-            lanes_for_prepared(backend),
+            backend.tuning().prepares_rows,
         ) {
-            (Some(point), Some(_)) => Tables::Rows(key_table(backend, point)),
-            (Some(point), None) => Tables::Combs(base_comb(backend), Comb::new(backend, point)),
+            (Some(point), true) => Tables::Rows(key_table(backend, point)),
+            (Some(point), false) => Tables::Combs(base_comb(backend), Comb::new(backend, point)),
             (None, _) => Tables::NotOnCurve,
         };
         Self {
@@ -117,7 +110,7 @@ impl PreparedKey {
             rules
         };
         match &self.tables {
-            Tables::Rows(table) => match lanes_for_prepared(backend) {
+            Tables::Rows(table) => match backend.lanes() {
                 Some(lanes)
                     if lanes.verify_prepared_vartime(
                         cofactorless.number(),
@@ -167,12 +160,8 @@ impl PreparedKey {
 }
 
 /// \[S\]B − \[k\]A
-#[inline(never)]
 fn expected_r(backend: Backend, [base, key]: [&Comb; 2], check: &Check) -> Projective {
-    let room = &mut Room::new();
-    let mut sum = Sum::new(backend, room);
-    Comb::difference_vartime(&mut sum, [(base, check.s), (key, &check.k)]);
-    sum.point()
+    Comb::difference_vartime(backend, [(base, check.s), (key, &check.k)])
 }
 
 /// Equal bytes satisfy both equations, so only a signature that no honest signer made has R decoded.
@@ -201,5 +190,24 @@ impl fmt::Debug for PreparedKey {
         f.debug_struct("PreparedKey")
             .field("key", &self.key)
             .finish_non_exhaustive()
+    }
+}
+
+/// Verdicts cannot show this: the single check would cover for a kernel that always refused.
+#[test]
+fn the_kernel_for_rows_gives_the_verdicts_on_each_vector_back_end() {
+    let with_lanes = |backend: Backend| Some((backend, backend.lanes()?));
+    for (backend, lanes) in Backend::available().filter_map(with_lanes) {
+        let (rules, mut accepted) = (Rules::OpenSsl, 0);
+        for case in testkit::edge_cases::CASES.iter().step_by(5) {
+            let check = Check::admit(backend, rules, &case.public, &case.message, &case.signature);
+            if let (Ok(check), Some(point)) = (check, backend.decode_addend_vartime(&case.public)) {
+                let table = key_table(backend, point);
+                let verdict = lanes.verify_prepared_vartime(rules.number(), &table, check.signed());
+                assert_eq!(verdict, check.judge(backend, rules).is_ok(), "{backend}");
+                accepted += usize::from(verdict);
+            }
+        }
+        assert!(accepted > 0);
     }
 }

@@ -48,6 +48,24 @@ impl<const WORDS: usize> FrameOf<WORDS> {
         }
     }
 
+    #[cfg(feature = "alloc")]
+    #[inline(always)]
+    pub(super) fn set_in_lane(&mut self, slot: usize, lane: usize, number: &Number) {
+        for (i, &word) in number.iter().enumerate() {
+            self.0[slot + ROW * i + lane].write(word);
+        }
+    }
+
+    /// # Safety
+    ///
+    /// A kernel must have written it.
+    #[cfg(feature = "alloc")]
+    #[inline(always)]
+    pub(super) unsafe fn get_from_lane(&self, slot: usize, lane: usize) -> Number {
+        // SAFETY: the caller's promise.
+        core::array::from_fn(|i| unsafe { self.word(slot + ROW * i + lane) })
+    }
+
     /// Moves a lane's number out, and wipes it.
     ///
     /// # Safety

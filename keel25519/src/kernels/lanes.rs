@@ -41,8 +41,12 @@ impl Lanes {
         self.0.lanes
     }
 
-    fn blob(self) -> Blob {
+    pub(super) fn blob(self) -> Blob {
         self.0.blob
+    }
+
+    pub(super) fn offsets(self) -> &'static VectorOffsets {
+        &self.0.offsets
     }
 
     /// Each lane with its item.

@@ -47,6 +47,8 @@ mod blob;
 mod ed25519;
 mod frame;
 #[cfg(feature = "alloc")]
+mod lane_steps;
+#[cfg(feature = "alloc")]
 mod lanes;
 mod linked;
 mod sha512;
@@ -54,6 +56,8 @@ mod sha512;
 mod steps;
 mod whole;
 
+#[cfg(feature = "alloc")]
+pub(crate) use lane_steps::{LanePoints, LaneSums};
 #[cfg(feature = "alloc")]
 pub(crate) use lanes::{KeyTable, Lanes, Signed};
 pub(crate) use linked::{Assembly, Linked};

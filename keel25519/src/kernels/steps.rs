@@ -26,6 +26,14 @@ impl Default for Room {
     }
 }
 
+impl Room {
+    #[inline(always)]
+    pub(super) fn frame(&mut self) -> &mut Frame {
+        let frame = self.0.first_mut();
+        frame.expect("there is a frame wherever there are kernels")
+    }
+}
+
 /// A frame whose [`SUM`] slots are always set.
 pub(crate) struct Steps<'a> {
     code: Code,
@@ -80,10 +88,7 @@ impl Steps<'_> {
 impl Assembly {
     #[inline]
     pub(crate) fn steps<'a>(self, room: &'a mut Room, coordinates: &[Number; 4]) -> Steps<'a> {
-        let frame = room
-            .0
-            .first_mut()
-            .expect("there is a frame wherever there are kernels");
+        let frame = room.frame();
         frame.set(&SUM, coordinates);
         Steps {
             code: self.blob.code(),

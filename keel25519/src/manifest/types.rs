@@ -31,8 +31,6 @@ pub enum Core {
     SplitsVectors,
     /// Zen 2, which issues one vector multiplication a cycle, and as many scalar ones.
     OneVectorMultiplier,
-    /// Zen 3 and later.
-    LaterZen,
     /// Intel's cores from Golden Cove on.
     WideScalar,
     /// Neoverse N1 and Cortex-A76, where a 64-bit product holds the multiplier for several cycles.
@@ -44,7 +42,6 @@ pub enum Core {
 pub enum Task {
     Agree,
     Verify,
-    VerifyPrepared,
 }
 
 /// How a vector back end cuts a field element into limbs.
@@ -95,6 +92,8 @@ pub struct Tuning {
     pub combines_from: Option<usize>,
     /// In a batch, a key with so many signatures is worth preparing.
     pub prepares_from: usize,
+    /// Whether a prepared key gets the table of the one kernel that verifies with it, rather than combs.
+    pub prepares_rows: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -126,6 +125,8 @@ pub enum Kind {
     Message,
     /// The same, of a prepared key's table.
     KeyTable,
+    /// A point in each lane: its completed coordinates E, F, G and H, each as 40 words of loose limbs.
+    Sums,
 }
 
 impl Kind {
@@ -134,6 +135,7 @@ impl Kind {
             Self::Flag | Self::Rules => 1,
             Self::Message | Self::KeyTable => 2,
             Self::Digest => 8,
+            Self::Sums => 160,
             Self::Number | Self::Encoding | Self::Scalar | Self::Tight => 4,
         }
     }

@@ -9,8 +9,10 @@
 //! Nothing is reduced mod L, so the result is exact for a point of any order.
 
 use crate::Backend;
-use crate::backend::{AffineAddend, ProjectiveAddend, Room, Sum};
+use crate::backend::{AffineAddend, Projective, ProjectiveAddend, Room, Sum};
 use crate::bytes::to_words;
+use crate::kernels::{self, Lanes};
+use crate::values::Extended;
 use alloc::{boxed::Box, vec};
 
 const WORDS: usize = 4;
@@ -51,29 +53,92 @@ impl Comb {
         Self { point, rows }
     }
 
-    /// Sets `sum` to \[s\]P − \[k\]Q, where P and Q are the combs' points.
-    pub(crate) fn difference_vartime(sum: &mut Sum, [plus, minus]: [(&Self, &[u8; 32]); 2]) {
-        let terms = [(plus, false), (minus, true)];
-        let recoded = terms.map(|((comb, scalar), negative)| (comb, signs(scalar), negative));
-        sum.clear();
+    /// \[s\]P − \[k\]Q, where P and Q are the combs' points.
+    pub(crate) fn difference_vartime(
+        backend: Backend,
+        [plus, minus]: [(&Self, &[u8; 32]); 2],
+    ) -> Projective {
+        let terms = [(plus, false), (minus, true)].map(|((comb, scalar), negative)| Multiple {
+            comb,
+            signs: signs(scalar),
+            is_even: scalar[0] & 1 == 0,
+            negative,
+        });
+        let mut shares = [Extended::default(); Lanes::MOST];
+        let lanes = backend
+            .lanes()
+            .map_or(0, |lanes| share_out(lanes, &terms, &mut shares));
+        finish(backend, &terms, &shares[..lanes])
+    }
+}
+
+/// A comb's point times a scalar, or the negative of that.
+struct Multiple<'a> {
+    comb: &'a Comb,
+    signs: [u64; WORDS],
+    is_even: bool,
+    negative: bool,
+}
+
+/// Each word of each of the two scalars has an addition in each pass.
+const ADDITIONS: usize = 2 * WORDS;
+
+/// What to add in a pass, and whether to subtract it.
+#[inline(always)]
+fn entry<'a>(terms: &[Multiple<'a>; 2], pass: usize, addition: usize) -> (&'a AffineAddend, bool) {
+    let (term, word) = (&terms[addition / WORDS], addition % WORDS);
+    let signs = lowest_bit_of_each_byte(term.signs[word] >> pass);
+    let is_mirrored = signs < ROW;
+    let index = if is_mirrored { !signs } else { signs } % ROW;
+    (
+        &term.comb.rows[ROW * word + index],
+        is_mirrored != term.negative,
+    )
+}
+
+/// The passes, with their additions shared among the lanes. Says how many shares that makes.
+#[inline(never)] // One frame at a time is on the stack.
+fn share_out(lanes: Lanes, terms: &[Multiple; 2], shares: &mut [Extended]) -> usize {
+    let room = &mut kernels::Room::default();
+    let mut sums = lanes.sums(room);
+    for pass in (0..PASSES).rev() {
+        for first in (0..ADDITIONS).step_by(lanes.count()) {
+            sums.add_affine(|lane| {
+                let (addend, negative) = entry(terms, pass, first + lane);
+                (addend.numbers(), negative)
+            });
+        }
+        if pass > 0 {
+            sums.double();
+        }
+    }
+    for (share, sum) in shares.iter_mut().zip(sums.extended()) {
+        *share = sum;
+    }
+    lanes.count()
+}
+
+/// Adds up the shares, or makes the passes if there are none.
+#[inline(never)] // One frame at a time is on the stack.
+fn finish(backend: Backend, terms: &[Multiple; 2], shares: &[Extended]) -> Projective {
+    let room = &mut Room::new();
+    let mut sum = Sum::new(backend, room);
+    if let [first, others @ ..] = shares {
+        sum.set(first);
+        others.iter().for_each(|share| sum.add_extended(share));
+    } else {
         for pass in (0..PASSES).rev() {
-            for (comb, words, negative) in &recoded {
-                for (row, word) in comb.rows.chunks_exact(ROW).zip(words) {
-                    let signs = lowest_bit_of_each_byte(word >> pass);
-                    let is_mirrored = signs < ROW;
-                    let index = if is_mirrored { !signs } else { signs } % ROW;
-                    sum.add_affine(&row[index], is_mirrored != *negative);
-                }
+            for (addend, negative) in (0..ADDITIONS).map(|addition| entry(terms, pass, addition)) {
+                sum.add_affine(addend, negative);
             }
             sum.double((pass > 0).into());
         }
-        // An even scalar has been taken as the odd one above it.
-        for ((comb, scalar), negative) in terms {
-            if scalar[0] & 1 == 0 {
-                sum.add_affine(&comb.point, !negative);
-            }
-        }
     }
+    // An even scalar has been taken as the odd one above it.
+    for term in terms.iter().filter(|term| term.is_even) {
+        sum.add_affine(&term.comb.point, !term.negative);
+    }
+    sum.point()
 }
 
 fn signs(scalar: &[u8; 32]) -> [u64; WORDS] {

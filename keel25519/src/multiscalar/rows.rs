@@ -26,8 +26,8 @@ pub(crate) fn key_table(backend: Backend, point: AffineAddend) -> Box<KeyTable> 
     }
     let entries: Box<[_]> = backend
         .normalize_vartime(&addends)
-        .into_iter()
-        .map(Into::into)
+        .iter()
+        .map(|addend| *addend.numbers())
         .collect();
     entries
         .try_into()

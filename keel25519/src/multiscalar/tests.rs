@@ -39,12 +39,18 @@ fn straus_and_pippenger_give_the_models_sum() {
                 .zip(addends.iter().cycle())
                 .map(term)
                 .collect();
-            for method in [straus::sum_vartime, pippenger::sum_vartime] {
+            let check = |method: &dyn Fn(&mut Sum)| {
                 let room = &mut Room::new();
                 let mut sum = Sum::new(backend, room);
-                method(&mut sum, &mut Sum::new(backend, &mut Room::new()), &terms);
+                method(&mut sum);
                 let encoding = backend.encode_vartime(&sum.point());
                 assert_eq!(encoding, expected.encode(), "{count} terms on {backend}");
+            };
+            for method in [straus::sum_vartime, pippenger::sum_vartime] {
+                check(&|sum| method(sum, &mut Sum::new(backend, &mut Room::new()), &terms));
+            }
+            if let Some(lanes) = backend.lanes() {
+                check(&|sum| pippenger_lanes::sum_vartime(sum, lanes, &terms));
             }
         }
     }
@@ -64,10 +70,8 @@ fn a_comb_from_any_back_end_works_on_every_other() {
         let expected = expected.encode();
         for backend in Backend::available() {
             for [p, q] in &combs {
-                let room = &mut Room::new();
-                let mut sum = Sum::new(backend, room);
-                Comb::difference_vartime(&mut sum, [(p, s), (q, k)]);
-                assert_eq!(backend.encode_vartime(&sum.point()), expected, "{backend}");
+                let difference = Comb::difference_vartime(backend, [(p, s), (q, k)]);
+                assert_eq!(backend.encode_vartime(&difference), expected, "{backend}");
             }
         }
     }

@@ -130,7 +130,14 @@ pub const {constant}: Kernel = Kernel {{
 
 fn describe_backend(backend: Backend, unproved: &Unproved) -> String {
     let Backend { name, features, radix, base, variant_of, tuning, .. } = backend;
-    let Tuning { preference, preference_on, scalar_on, combines_from, prepares_from } = tuning;
+    let Tuning {
+        preference,
+        preference_on,
+        scalar_on,
+        combines_from,
+        prepares_from,
+        prepares_rows,
+    } = tuning;
     let (own, listing, architecture) =
         (constant(name), listing_file(backend), backend.architecture());
     let features = list(features, |feature| format!("Feature::{feature:?}"));
@@ -162,6 +169,7 @@ pub const {own}: Backend = Backend {{
         scalar_on: {scalar_on},
         combines_from: {combines_from:?},
         prepares_from: {prepares_from},
+        prepares_rows: {prepares_rows},
     }},
     code_bytes: layout::{own}.end,
     entries: &[

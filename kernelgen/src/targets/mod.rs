@@ -9,7 +9,7 @@ use crate::kernels::{KERNELS, Kernel};
 use crate::slots::program::Program;
 use anyhow::Result;
 use assembler::{Assembled, Line};
-use devkit::manifest::{Architecture, Core, Feature, Feature::*, Radix, Task, Tuning};
+use devkit::manifest::{Architecture, Core, Feature, Feature::*, Radix, Secrecy, Task, Tuning};
 
 #[derive(Clone, Copy)]
 pub struct Backend {
@@ -51,6 +51,8 @@ const fn preferred(preference: u8) -> Tuning {
         scalar_on: &[],
         combines_from: Some(8),
         prepares_from: 24,
+        // Measured on Zen 3, whose four lanes add 64 points from combs and 115 from rows.
+        prepares_rows: false,
     }
 }
 
@@ -89,10 +91,6 @@ pub const AVX2: Backend = Backend {
             // Measured on Zen 2, over AWS-LC's time: 1.07 against 0.98, and 0.73 against 0.66.
             (Core::OneVectorMultiplier, Task::Agree),
             (Core::OneVectorMultiplier, Task::Verify),
-            // Modelled: the lanes add 115 points where the combs add 65, and Zen 2's are not twice as fast.
-            (Core::OneVectorMultiplier, Task::VerifyPrepared),
-            // Measured on Zen 3: 0.29 against 0.26.
-            (Core::LaterZen, Task::VerifyPrepared),
         ],
         ..preferred(30)
     },
@@ -107,8 +105,13 @@ pub const IFMA: Backend = Backend {
     radix: Some(Radix::Radix51),
     base: Some(&ADX),
     variant_of: None,
-    // Measured on Zen 5: eight exact verdicts at a time beat a combination of any size.
-    tuning: Tuning { combines_from: None, prepares_from: 256, ..preferred(40) },
+    // Measured on Zen 5: eight exact verdicts at a time beat a combination on scalar steps. One in lanes is untimed.
+    tuning: Tuning {
+        combines_from: None,
+        prepares_from: 256,
+        prepares_rows: true,
+        ..preferred(40)
+    },
     multiplier: ADX.multiplier,
 };
 
@@ -139,8 +142,12 @@ pub const KARATSUBA: Backend = Backend {
     multiplier: Multiplier::Arm64(&arm64::Karatsuba),
 };
 
-/// A routine's name and its program.
-pub type NamedProgram = (&'static str, Program);
+/// A program that can be called from outside its blob.
+pub struct EntryPoint {
+    pub name: &'static str,
+    pub program: Program,
+    pub secrecy: Secrecy,
+}
 
 impl Backend {
     pub fn architecture(self) -> Architecture {
@@ -166,15 +173,17 @@ impl Backend {
     }
 
     /// The programs of those kernels.
-    pub fn entries(self) -> Vec<NamedProgram> {
-        let routines = self.kernels().map(|kernel| kernel.routine);
-        routines
-            .map(|routine| (routine.name, routine.program()))
-            .collect()
+    pub fn entries(self) -> Vec<EntryPoint> {
+        let entry = |&Kernel { routine, secrecy, .. }| EntryPoint {
+            name: routine.name,
+            program: routine.program(),
+            secrecy,
+        };
+        self.kernels().map(entry).collect()
     }
 
     /// One blob with these entry points and every routine that they call.
-    pub fn assemble(self, entries: &[NamedProgram]) -> Result<Assembled> {
+    pub fn assemble(self, entries: &[EntryPoint]) -> Result<Assembled> {
         let lines = match self.multiplier {
             Multiplier::X86_64(multiplier) => x86_64::blob(
                 x86_64::Generator { multiplier, radix: self.radix, features: self.features },
@@ -226,6 +235,27 @@ fn a_vector_back_end_has_a_scalar_base_that_needs_no_more() {
                     .iter()
                     .all(|feature| backend.features.contains(feature))
             );
+        }
+    }
+}
+
+/// The theorems do not say what MXCSR holds while a kernel runs.
+#[test]
+fn each_secret_vector_kernel_starts_with_the_remedy_for_mxcsr() {
+    for backend in BACKENDS.iter().filter(|backend| backend.has_vectors()) {
+        let blob = backend.assemble(&backend.entries()).unwrap();
+        let listing = crate::emit::listing(&blob);
+        for kernel in backend.kernels() {
+            let start = format!("// routine {}\n", kernel.routine.name);
+            let prologue = listing
+                .split_once(&start)
+                .unwrap()
+                .1
+                .split("// block ")
+                .nth(1)
+                .unwrap();
+            let has_remedy = ["8127", "vldmxcsr", "lfence"].map(|text| prologue.contains(text));
+            assert_eq!(has_remedy, [!kernel.name.ends_with("_vartime"); 3], "{}", kernel.name);
         }
     }
 }

@@ -285,6 +285,7 @@ x86_define
      else if b = 0x66 \/ b = 0xf3 then prefixed_opcode cpu b l
      else if b = 0xe8 then signed32 l (\d. accept (Xcall d))
      else if b = 0xc3 then accept Xret l
+     else if b = 0xeb then next_byte l (\d l. if d = 0 then accept Xjmp_to_next l else NONE)
      else if b DIV 16 = 7 /\ known_condition (b MOD 16)
      then signed8 l (\d. accept (Xjcc (b MOD 16) d))
      else if b = 0x0f then next_byte l (\op l.

@@ -33,7 +33,7 @@ let x86_instruction_INDUCT,x86_instruction_RECURSION = define_type
   | Xror x86_operand num | Xrorx num x86_operand num | Xandn num num x86_operand
   | Xbswap num | Xmovzx_byte num num expression
   | Xmul x86_operand | Xmulx num num x86_operand | Ximul num x86_operand x86_operand
-  | Xjcc num int | Xcall int | Xret | Xendbr64";;
+  | Xjcc num int | Xcall int | Xret | Xjmp_to_next | Xendbr64";;
 
 parse_as_infix("+++",(13,"right"));;
 let then_statements = new_definition `(a:statement list) +++ b = APPEND a b`;;
@@ -161,4 +161,5 @@ let x86_meaning = new_recursive_definition x86_instruction_RECURSION
      Store RSP (Lit(&0)) (Reg RESULT); Branch (Lit(&1)) distance] /\
   x86_meaning Xret =
     [Load RESULT RSP (Lit(&0)); Set RSP (Mod (Plus (Reg RSP) (Lit(&8))) 64); Jump(Reg RESULT)] /\
+  x86_meaning Xjmp_to_next = [] /\
   x86_meaning Xendbr64 = []`;;

@@ -157,6 +157,8 @@ fn vector_variant(instruction: &Instruction) -> String {
 fn distance(instruction: &Instruction) -> Option<i64> {
     match (mnemonic(instruction), &instruction.bytes[..]) {
         ("ret", _) => Some(4 * LANDING_BYTES),
+        // The model has only the jump to the next instruction, which is no branch.
+        ("jmp", _) => None,
         (name, _) if name != "call" && !name.starts_with('j') => None,
         (_, &[_, short]) => Some((short as i8).into()),
         (_, bytes) => Some(i32::from_le_bytes(*bytes.last_chunk()?).into()),

@@ -94,7 +94,6 @@ impl Cpuid {
         match (field(8, 0xf) + field(20, 0xff), field(16, 0xf)) {
             (0x17, 0..3) | (0x18, _) => Some(Core::SplitsVectors),
             (0x17, _) => Some(Core::OneVectorMultiplier),
-            (0x19.., _) => Some(Core::LaterZen),
             _ => None,
         }
     }
@@ -163,7 +162,6 @@ mod tests {
             [
                 Core::SplitsVectors,
                 Core::OneVectorMultiplier,
-                Core::LaterZen,
                 Core::WideScalar,
             ]
             .into_iter()
@@ -173,7 +171,7 @@ mod tests {
         let [ice_lake, sapphire_rapids] = [0x0006_06a6, 0x0008_06f8];
         assert_eq!(kind(naples, 0), Some(Core::SplitsVectors));
         assert_eq!(kind(rome, 0), Some(Core::OneVectorMultiplier));
-        assert_eq!(kind(milan, 0), Some(Core::LaterZen));
+        assert_eq!(kind(milan, 0), None);
         assert_eq!(kind(ice_lake, 0), None);
         assert_eq!(kind(sapphire_rapids, SERIALIZE), Some(Core::WideScalar));
     }

@@ -9,15 +9,13 @@
 //! reductions mod L, and why no other rule can be checked this way.
 
 use super::{Pending, judge_each};
-use crate::backend::{AffineAddend, L, Sha512};
+use crate::backend::{AffineAddend, L, ProjectiveAddend, Sha512};
 use crate::bytes::from_words;
 use crate::ed25519::Rules;
+use crate::kernels::Lanes;
 use crate::multiscalar::{self, Term};
 use crate::{Backend, Error};
 use alloc::vec::Vec;
-
-/// After a combination has failed, groups of so many items are tried.
-const GROUP: usize = 16;
 
 struct Equation<'a> {
     item: Pending<'a>,
@@ -37,24 +35,50 @@ pub(super) fn is_worthwhile(backend: Backend, items: usize) -> bool {
 pub(super) fn judge(backend: Backend, items: Vec<Pending>) {
     let mut equations = decode(backend, items);
     draw_coefficients(backend, &mut equations);
-    if holds(backend, &equations) {
-        return accept(&mut equations);
+    if !is_worthwhile(backend, equations.len()) {
+        return judge_singly(backend, &mut equations);
     }
-    // A group is tried only after one without a bad item. So where all are bad, nothing more is
+    let total = combine(backend, &equations);
+    match backend.vanishes_times_8(&total, &[]) {
+        true => accept(&mut equations),
+        false => search(backend, &mut equations, &total),
+    }
+}
+
+/// Finds the bad items among equations whose combination, `total`, has failed. Each is in one more at most.
+fn search(backend: Backend, equations: &mut [Equation], total: &ProjectiveAddend) {
+    // Larger groups combine for less, and leave more single checks.
+    let groups = (equations.len().isqrt() / 3).max(1);
+    let size = equations
+        .len()
+        .div_ceil(groups)
+        .next_multiple_of(Lanes::MOST);
+    let (last, mut sums) = ((equations.len() - 1) / size, Vec::new());
+    // A group is not tried after one with several bad items. So where all are bad, little more is
     // wasted than the first combination, which costs less than the single checks.
-    let mut is_promising = false;
-    for group in equations.chunks_mut(GROUP) {
-        if is_promising && holds(backend, group) {
-            accept(group);
+    let mut is_promising = true;
+    for (index, group) in equations.chunks_mut(size).enumerate() {
+        let holds = if index == last && sums.len() == last {
+            // The last group's sum is what the others leave of the total.
+            backend.vanishes_times_8(total, &sums)
+        } else if is_promising {
+            sums.push(combine(backend, group));
+            backend.vanishes_times_8(&sums[sums.len() - 1], &[])
         } else {
-            judge_each(
-                backend,
-                Rules::Zip215,
-                group.iter_mut().map(|equation| &mut equation.item),
-            );
-            is_promising = group.iter().all(|equation| equation.item.verdict.is_ok());
+            false
+        };
+        match holds {
+            true => accept(group),
+            false => judge_singly(backend, group),
         }
+        let is_bad = |equation: &&Equation| equation.item.verdict.is_err();
+        is_promising = group.iter().filter(is_bad).count() <= 1;
     }
+}
+
+fn judge_singly(backend: Backend, equations: &mut [Equation]) {
+    let items = equations.iter_mut().map(|equation| &mut equation.item);
+    judge_each(backend, Rules::Zip215, items);
 }
 
 fn accept(equations: &mut [Equation]) {
@@ -114,11 +138,8 @@ fn draw_coefficients(backend: Backend, equations: &mut [Equation]) {
     }
 }
 
-/// False may also mean that the equations are too few to be worth combining.
-fn holds(backend: Backend, equations: &[Equation]) -> bool {
-    if !is_worthwhile(backend, equations.len()) {
-        return false;
-    }
+/// The sum at the top of this file, without the factor 8.
+fn combine(backend: Backend, equations: &[Equation]) -> ProjectiveAddend {
     let mut terms = Vec::with_capacity(2 * equations.len() + 1);
     let mut sum_of_zs = [0; 32];
     for run in equations.chunk_by(|first, second| first.item.has_same_key(&second.item)) {
@@ -142,7 +163,7 @@ fn holds(backend: Backend, equations: &[Equation]) -> bool {
         point: &base,
         scalar: backend.scalar_muladd(&sum_of_zs, &minus_one, &[0; 32]),
     });
-    multiscalar::vanishes_times_8(backend, &terms)
+    multiscalar::sum_vartime(backend, &terms)
 }
 
 /// Verdicts cannot show these: the single checks would cover for a combination that always failed.
@@ -183,16 +204,36 @@ mod tests {
     #[test]
     fn it_holds_for_valid_items_with_torsion() {
         for backend in Backend::available() {
-            let Some(fewest) = backend.tuning().combines_from else {
-                continue;
-            };
-            for count in [fewest, GROUP, 47, 48, 94, 600] {
+            for count in [8, 15, 16, 47, 48, 94, 600] {
                 for spacing in [1, 47] {
                     let checks = valid_checks(count, spacing);
-                    let holds = with_equations(backend, checks, |all| holds(backend, all));
-                    assert!(holds, "{count} items on {backend}");
+                    let [total, first, rest] = with_equations(backend, checks, |all| {
+                        [all, &all[..3], &all[3..]].map(|part| combine(backend, part))
+                    });
+                    for (sum, parts) in [(total, &[][..]), (total, &[first]), (rest, &[])] {
+                        assert!(
+                            backend.vanishes_times_8(&sum, parts),
+                            "{count} items on {backend}"
+                        );
+                    }
                 }
             }
+        }
+    }
+
+    #[test]
+    fn a_group_holds_if_the_others_account_for_the_failure() {
+        for backend in Backend::available() {
+            let mut checks = valid_checks(40, 1);
+            checks[1].s = &[1; 32];
+            let [total, spoiled, sound] = with_equations(backend, checks, |all| {
+                [all, &all[..20], &all[20..]].map(|part| combine(backend, part))
+            });
+            let holds = |parts| backend.vanishes_times_8(&total, parts);
+            assert_eq!(
+                [&[][..], &[sound], &[spoiled]].map(holds),
+                [false, false, true]
+            );
         }
     }
 

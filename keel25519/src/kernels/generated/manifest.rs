@@ -44,6 +44,10 @@ pub mod layout {
         pub decode_batch_vartime: usize,
         pub ed25519_verify_batch_vartime: usize,
         pub ed25519_verify_prepared_vartime: usize,
+        pub add_lanes_vartime: usize,
+        pub double_lanes_vartime: usize,
+        pub merge_lanes_vartime: usize,
+        pub extend_lanes_vartime: usize,
         pub end: usize,
     }
 
@@ -88,6 +92,10 @@ pub const KERNELS: &[&Kernel] = &[
     &DECODE_BATCH_VARTIME,
     &ED25519_VERIFY_BATCH_VARTIME,
     &ED25519_VERIFY_PREPARED_VARTIME,
+    &ADD_LANES_VARTIME,
+    &DOUBLE_LANES_VARTIME,
+    &MERGE_LANES_VARTIME,
+    &EXTEND_LANES_VARTIME,
 ];
 
 pub const BACKENDS: &[&Backend] = &[
@@ -712,6 +720,66 @@ pub const ED25519_VERIFY_PREPARED_VARTIME: Kernel = Kernel {
     ],
 };
 
+pub const ADD_LANES_VARTIME: Kernel = Kernel {
+    name: "add_lanes_vartime",
+    routine: "add_lanes_vartime_kernel",
+    secrecy: Secrecy::Public,
+    frame_words: layout::FRAME_WORDS,
+    inputs: &[
+        Argument { start: layout::LE, kind: Kind::Sums, count: 1 },
+        Argument { start: layout::STAGED0, kind: Kind::Number, count: 8 },
+        Argument { start: layout::STAGED1, kind: Kind::Number, count: 8 },
+        Argument { start: layout::STAGED2, kind: Kind::Number, count: 8 },
+        Argument { start: layout::LANE_SIGNS, kind: Kind::Flag, count: 8 },
+    ],
+    outputs: &[
+        Argument { start: layout::LE, kind: Kind::Sums, count: 1 },
+    ],
+};
+
+pub const DOUBLE_LANES_VARTIME: Kernel = Kernel {
+    name: "double_lanes_vartime",
+    routine: "double_lanes_vartime_kernel",
+    secrecy: Secrecy::Public,
+    frame_words: layout::FRAME_WORDS,
+    inputs: &[
+        Argument { start: layout::LE, kind: Kind::Sums, count: 1 },
+    ],
+    outputs: &[
+        Argument { start: layout::LE, kind: Kind::Sums, count: 1 },
+    ],
+};
+
+pub const MERGE_LANES_VARTIME: Kernel = Kernel {
+    name: "merge_lanes_vartime",
+    routine: "merge_lanes_vartime_kernel",
+    secrecy: Secrecy::Public,
+    frame_words: layout::FRAME_WORDS,
+    inputs: &[
+        Argument { start: layout::LE, kind: Kind::Sums, count: 1 },
+        Argument { start: layout::LA, kind: Kind::Sums, count: 1 },
+    ],
+    outputs: &[
+        Argument { start: layout::LE, kind: Kind::Sums, count: 1 },
+    ],
+};
+
+pub const EXTEND_LANES_VARTIME: Kernel = Kernel {
+    name: "extend_lanes_vartime",
+    routine: "extend_lanes_vartime_kernel",
+    secrecy: Secrecy::Public,
+    frame_words: layout::FRAME_WORDS,
+    inputs: &[
+        Argument { start: layout::LE, kind: Kind::Sums, count: 1 },
+    ],
+    outputs: &[
+        Argument { start: layout::STAGED0, kind: Kind::Tight, count: 8 },
+        Argument { start: layout::STAGED1, kind: Kind::Tight, count: 8 },
+        Argument { start: layout::STAGED2, kind: Kind::Tight, count: 8 },
+        Argument { start: layout::LANE_SCALARS, kind: Kind::Number, count: 8 },
+    ],
+};
+
 pub const X86_64_BASELINE: Backend = Backend {
     name: "x86_64-baseline",
     listing: "x86_64-baseline.s",
@@ -726,6 +794,7 @@ pub const X86_64_BASELINE: Backend = Backend {
         scalar_on: &[],
         combines_from: Some(8),
         prepares_from: 24,
+        prepares_rows: false,
     },
     code_bytes: layout::X86_64_BASELINE.end,
     entries: &[
@@ -765,6 +834,7 @@ pub const X86_64_ADX: Backend = Backend {
         scalar_on: &[],
         combines_from: Some(8),
         prepares_from: 24,
+        prepares_rows: false,
     },
     code_bytes: layout::X86_64_ADX.end,
     entries: &[
@@ -801,9 +871,10 @@ pub const X86_64_AVX2: Backend = Backend {
     tuning: Tuning {
         preference: 30,
         preference_on: &[(Core::SplitsVectors, 15)],
-        scalar_on: &[(Core::WideScalar, Task::Agree), (Core::OneVectorMultiplier, Task::Agree), (Core::OneVectorMultiplier, Task::Verify), (Core::OneVectorMultiplier, Task::VerifyPrepared), (Core::LaterZen, Task::VerifyPrepared)],
+        scalar_on: &[(Core::WideScalar, Task::Agree), (Core::OneVectorMultiplier, Task::Agree), (Core::OneVectorMultiplier, Task::Verify)],
         combines_from: Some(8),
         prepares_from: 24,
+        prepares_rows: false,
     },
     code_bytes: layout::X86_64_AVX2.end,
     entries: &[
@@ -825,6 +896,10 @@ pub const X86_64_AVX2: Backend = Backend {
         Entry { kernel: &DECODE_BATCH_VARTIME, offset: layout::X86_64_AVX2.decode_batch_vartime, is_proved: true },
         Entry { kernel: &ED25519_VERIFY_BATCH_VARTIME, offset: layout::X86_64_AVX2.ed25519_verify_batch_vartime, is_proved: true },
         Entry { kernel: &ED25519_VERIFY_PREPARED_VARTIME, offset: layout::X86_64_AVX2.ed25519_verify_prepared_vartime, is_proved: true },
+        Entry { kernel: &ADD_LANES_VARTIME, offset: layout::X86_64_AVX2.add_lanes_vartime, is_proved: true },
+        Entry { kernel: &DOUBLE_LANES_VARTIME, offset: layout::X86_64_AVX2.double_lanes_vartime, is_proved: true },
+        Entry { kernel: &MERGE_LANES_VARTIME, offset: layout::X86_64_AVX2.merge_lanes_vartime, is_proved: true },
+        Entry { kernel: &EXTEND_LANES_VARTIME, offset: layout::X86_64_AVX2.extend_lanes_vartime, is_proved: true },
     ],
 };
 
@@ -842,6 +917,7 @@ pub const X86_64_IFMA: Backend = Backend {
         scalar_on: &[],
         combines_from: None,
         prepares_from: 256,
+        prepares_rows: true,
     },
     code_bytes: layout::X86_64_IFMA.end,
     entries: &[
@@ -863,6 +939,10 @@ pub const X86_64_IFMA: Backend = Backend {
         Entry { kernel: &DECODE_BATCH_VARTIME, offset: layout::X86_64_IFMA.decode_batch_vartime, is_proved: true },
         Entry { kernel: &ED25519_VERIFY_BATCH_VARTIME, offset: layout::X86_64_IFMA.ed25519_verify_batch_vartime, is_proved: true },
         Entry { kernel: &ED25519_VERIFY_PREPARED_VARTIME, offset: layout::X86_64_IFMA.ed25519_verify_prepared_vartime, is_proved: true },
+        Entry { kernel: &ADD_LANES_VARTIME, offset: layout::X86_64_IFMA.add_lanes_vartime, is_proved: true },
+        Entry { kernel: &DOUBLE_LANES_VARTIME, offset: layout::X86_64_IFMA.double_lanes_vartime, is_proved: true },
+        Entry { kernel: &MERGE_LANES_VARTIME, offset: layout::X86_64_IFMA.merge_lanes_vartime, is_proved: true },
+        Entry { kernel: &EXTEND_LANES_VARTIME, offset: layout::X86_64_IFMA.extend_lanes_vartime, is_proved: true },
     ],
 };
 
@@ -880,6 +960,7 @@ pub const ARM64_SCHOOLBOOK: Backend = Backend {
         scalar_on: &[],
         combines_from: Some(8),
         prepares_from: 24,
+        prepares_rows: false,
     },
     code_bytes: layout::ARM64_SCHOOLBOOK.end,
     entries: &[
@@ -919,6 +1000,7 @@ pub const ARM64_SCHOOLBOOK_SHA512: Backend = Backend {
         scalar_on: &[],
         combines_from: Some(8),
         prepares_from: 24,
+        prepares_rows: false,
     },
     code_bytes: layout::ARM64_SCHOOLBOOK_SHA512.end,
     entries: &[
@@ -958,6 +1040,7 @@ pub const ARM64_KARATSUBA: Backend = Backend {
         scalar_on: &[],
         combines_from: Some(8),
         prepares_from: 24,
+        prepares_rows: false,
     },
     code_bytes: layout::ARM64_KARATSUBA.end,
     entries: &[

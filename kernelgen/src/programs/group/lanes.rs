@@ -29,22 +29,26 @@ fn project_lanes(program: &mut Program) {
     program.run_lanes([Mul(LY, LH, LG), Mul(LX, LE, LF), Mul(LZ, LG, LF)]);
 }
 
-/// Doubles the accumulator as many times as INNER says. E and G are both negated, which is the same point.
+/// Doubles the accumulator as many times as INNER says.
 pub const DOUBLE_LANES: Routine = routine!(double_lanes);
 fn double_lanes(program: &mut Program) {
+    program.count_down(INNER, |double| double.call(DOUBLE_LANES_ONCE));
+}
+
+/// E and G are both negated, which is the same point.
+pub const DOUBLE_LANES_ONCE: Routine = routine!(double_lanes_once);
+fn double_lanes_once(program: &mut Program) {
     let (yy, xx, sum) = (LA, LB, LT);
-    program.count_down(INNER, |double| {
-        double.call(PROJECT_LANES);
-        double.run_lanes([
-            Square(yy, LY),
-            Square(xx, LX),
-            Add(sum, LX, LY),
-            Add(LH, xx, yy),
-            Sub(LG, yy, xx),
-            SquarePlus { to: LE, a: sum, b: LH, times: -1 },
-            TwiceSquareMinus { to: LF, a: LZ, b: LG },
-        ]);
-    });
+    program.call(PROJECT_LANES);
+    program.run_lanes([
+        Square(yy, LY),
+        Square(xx, LX),
+        Add(sum, LX, LY),
+        Add(LH, xx, yy),
+        Sub(LG, yy, xx),
+        SquarePlus { to: LE, a: sum, b: LH, times: -1 },
+        TwiceSquareMinus { to: LF, a: LZ, b: LG },
+    ]);
 }
 
 /// The first half of an addition.

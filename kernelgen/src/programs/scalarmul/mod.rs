@@ -11,6 +11,7 @@ pub mod ladder_across;
 pub mod ladder_lanes;
 pub mod secrets;
 pub mod steps;
+pub mod steps_lanes;
 mod straus;
 pub mod straus_lanes;
 pub mod verification;

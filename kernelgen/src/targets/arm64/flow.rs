@@ -5,6 +5,7 @@ use super::{Code, Generator, WORKING, WORKING_VECTORS, interleaving};
 use crate::slots::frame::{CURSOR, OUT, OUTER, SAVED};
 use crate::slots::operation::Operation;
 use crate::slots::program::{Program, Step};
+use crate::targets::EntryPoint;
 use crate::targets::assembler::{Line, begin_routine, emit};
 use crate::targets::unwind::{self, Rule};
 
@@ -12,10 +13,10 @@ use crate::targets::unwind::{self, Rule};
 const FIRST_CALLEE_SAVED: u8 = 19;
 const LINK: u8 = 30;
 
-pub fn blob(generator: Generator, entries: &[(&'static str, Program)]) -> Code {
+pub fn blob(generator: Generator, entries: &[EntryPoint]) -> Code {
     let mut code = Code::new();
     let mut callees = Vec::new();
-    for (name, program) in entries {
+    for EntryPoint { name, program, .. } in entries {
         program.collect_callees(&mut callees);
         begin_routine(&mut code, name, program);
         enter(&mut code);

@@ -4,8 +4,10 @@ use super::vector::Size;
 use super::{Code, Generator, Register, load, store, vector, vectors, word, words};
 use crate::slots::frame::{CURSOR, INNER, OUT, OUTER, SAVED, Slot};
 use crate::slots::program::{Program, Step};
+use crate::targets::EntryPoint;
 use crate::targets::assembler::{Line, begin_routine, emit};
 use crate::targets::unwind::{self, Rule};
+use devkit::manifest::Secrecy;
 
 /// The registers that we use and the System V ABI makes us restore.
 const CALLEE_SAVED: [Register; 5] = ["rbx", "r12", "r13", "r14", "r15"];
@@ -15,15 +17,15 @@ const CALLEE_SAVED_NUMBERS: [u8; 5] = [3, 12, 13, 14, 15];
 /// The others that we use.
 const CLEARED: [Register; 7] = ["ecx", "edx", "r8d", "r9d", "r10d", "r11d", "eax"];
 
-pub fn blob(generator: Generator, entries: &[(&'static str, Program)]) -> Code {
+pub fn blob(generator: Generator, entries: &[EntryPoint]) -> Code {
     let mut code = Code::new();
     let mut callees = Vec::new();
-    for (name, program) in entries {
+    for EntryPoint { name, program, secrecy } in entries {
         program.collect_callees(&mut callees);
         begin_routine(&mut code, name, program);
-        enter(&mut code, generator);
+        enter(&mut code, generator, *secrecy);
         lower(&mut code, generator, program);
-        leave(&mut code, generator);
+        leave(&mut code, generator, *secrecy);
         end(&mut code);
     }
     for routine in callees {
@@ -42,7 +44,7 @@ fn end(code: &mut Code) {
     emit!(code, "int3", ".p2align 5, 0xcc");
 }
 
-fn enter(code: &mut Code, generator: Generator) {
+fn enter(code: &mut Code, generator: Generator, secrecy: Secrecy) {
     code.push(Line::Block("Enter".into()));
     emit!(code, "endbr64");
     // The counters are public, so they must not start with whatever the memory held.
@@ -54,14 +56,14 @@ fn enter(code: &mut Code, generator: Generator) {
         code.push(Line::Unwind(Rule::InFrame { register, frame: unwind::X86_64.frame, word }));
     }
     if generator.has_vectors() {
-        vector::enter(code, SAVED.at(CALLEE_SAVED.len()));
+        vector::enter(code, secrecy, SAVED.at(CALLEE_SAVED.len()));
     }
 }
 
-fn leave(code: &mut Code, generator: Generator) {
+fn leave(code: &mut Code, generator: Generator, secrecy: Secrecy) {
     code.push(Line::Block("Leave".into()));
     if generator.has_vectors() {
-        vector::leave(code, generator.features, SAVED.at(CALLEE_SAVED.len()));
+        vector::leave(code, generator.features, secrecy, SAVED.at(CALLEE_SAVED.len()));
     }
     load(code, &CALLEE_SAVED, SAVED);
     code.extend(CALLEE_SAVED_NUMBERS.map(|register| Line::Unwind(Rule::Unchanged { register })));

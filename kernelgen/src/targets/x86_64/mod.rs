@@ -49,9 +49,9 @@ impl Generator {
         match *operation {
             Constant(d, ref c) => movement::constant(code, d, c),
             Copy(d, a) => movement::copy(code, d, a),
-            Across(operation) => vectors::across(code, radix(), operation, is_handed_over),
-            Lanes(operation) => vectors::lanes(code, radix(), operation, is_handed_over),
-            Items(operation) => vectors::items(code, radix(), operation),
+            Across(_) | Lanes(_) | Items(_) => {
+                code.extend(vectors::lower(radix(), operation, is_handed_over))
+            }
             Clear(d, words) if self.has_vectors() && words > 16 => vector::clear(code, d, words),
             Clear(d, words) => movement::clear(code, d, words),
             Select { to: d, flag, then: a, otherwise: b } => movement::select(code, d, flag, a, b),

@@ -14,7 +14,22 @@ pub fn handed_over(radix: Radix, first: &Operation, second: &Operation) -> Optio
     ifma::handed_over(first, second).filter(|_| radix == Radix::Radix51)
 }
 
-pub fn across(code: &mut Code, radix: Radix, operation: AcrossOperation, is_handed_over: bool) {
+pub fn lower(radix: Radix, operation: &Operation, is_handed_over: bool) -> Code {
+    let mut code = Code::new();
+    match *operation {
+        Operation::Across(operation) => across(&mut code, radix, operation, is_handed_over),
+        Operation::Lanes(operation) => lanes(&mut code, radix, operation, is_handed_over),
+        Operation::Items(operation) => items(&mut code, radix, operation),
+        _ => unreachable!("it has no vectors"),
+    }
+    match radix {
+        Radix::Radix25 => avx2::shorten(code),
+        // EVEX scales a short displacement by the size of the vector, so that it reaches the whole frame.
+        Radix::Radix51 => code,
+    }
+}
+
+fn across(code: &mut Code, radix: Radix, operation: AcrossOperation, is_handed_over: bool) {
     use AcrossOperation::*;
     match (operation, radix) {
         (Spread(d, a), _) => limbs::spread(code, radix, d, a),
@@ -26,7 +41,7 @@ pub fn across(code: &mut Code, radix: Radix, operation: AcrossOperation, is_hand
     }
 }
 
-pub fn lanes(code: &mut Code, radix: Radix, operation: LaneOperation, is_handed_over: bool) {
+fn lanes(code: &mut Code, radix: Radix, operation: LaneOperation, is_handed_over: bool) {
     use LaneOperation::*;
     match (operation, radix) {
         (Copy(d, a), _) => movement::copy(code, radix, d, a),
@@ -45,7 +60,7 @@ pub fn lanes(code: &mut Code, radix: Radix, operation: LaneOperation, is_handed_
     }
 }
 
-pub fn items(code: &mut Code, radix: Radix, operation: ItemOperation) {
+fn items(code: &mut Code, radix: Radix, operation: ItemOperation) {
     use ItemOperation::*;
     let (size, lanes) = (Size::of(radix), radix.lanes());
     match operation {

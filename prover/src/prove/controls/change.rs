@@ -108,7 +108,10 @@ fn add_secret_condition(copy: &Path) -> Result<Attempt> {
     scratch::replace(copy, [PROGRAMS, start, &changed])?;
     let (claim, mut entries) = (claim(ADX, "x25519")?, ADX.entries());
     let body = Program::from_fn(|body| body.run([Operation::Copy(TA, TA)]));
-    entries[0].1.steps.insert(0, Step::WhenVartime(IN0, body));
+    entries[0]
+        .program
+        .steps
+        .insert(0, Step::WhenVartime(IN0, body));
     write_listing(copy, &claim, &ADX.assemble(&entries)?)?;
     Ok(reloading(format!(
         "needs \"backends.ml\";;

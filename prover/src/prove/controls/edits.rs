@@ -72,6 +72,12 @@ pub fn store_past_frame(block: &mut Vec<String>) -> Option<()> {
     prepend(block, [format!("mov [rdi + {}], rax", 8 * FRAME_WORDS)])
 }
 
+/// The result is not used.
+pub fn load_past_frame(block: &mut Vec<String>) -> Option<()> {
+    let pointer = format!("lea rax, [rdi + {}]", 8 * (FRAME_WORDS - 1));
+    prepend(block, [pointer, "mov rax, [rax + 8]".into()])
+}
+
 /// The word that was just loaded, moved on by one byte. The result is not used.
 pub fn load_past_message(block: &mut Vec<String>) -> Option<()> {
     block.push("mov rdx, [rax + rcx + 1]".into());

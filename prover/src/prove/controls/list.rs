@@ -155,6 +155,11 @@ pub const CONTROLS: &[Control] = &[
         failure: &[FAILED, "`Select BB", "out of bounds"],
     },
     Control {
+        name: "a load just past the frame, through another register",
+        change: Change::Code(ADX, "x25519", ("Select BB", load_past_frame)),
+        failure: &[FAILED, "`Select BB", "out of bounds"],
+    },
+    Control {
         name: "a secret left on the stack",
         change: Change::Code(ADX, "x25519", ("Enter", leave_scalar_on_stack)),
         failure: &[FAILED, "prologue of x25519", "outside the frame"],

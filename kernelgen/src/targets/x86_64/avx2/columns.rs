@@ -10,7 +10,7 @@
 //! column 2 = a0·b2 +  2·a1·b1 +    a2·b0 + 38·a3·b9 + … + 38·a9·b3
 //! ```
 //!
-//! ymm0 to ymm9 hold one operand's limbs or multiples of them.
+//! Ten registers hold one operand's limbs or multiples of them.
 
 use super::{Code, LIMBS, RADIX, constant, load, store, vector, ymm};
 use crate::slots::frame::Slot;
@@ -18,8 +18,25 @@ use crate::table::lane_constants::limb_mask;
 use crate::targets::assembler::emit;
 use crate::targets::x86_64::vector::TEMPORARY;
 
-const SUMS: [&str; 2] = ["ymm10", "ymm11"];
-const CARRY: &str = "ymm12";
+// An instruction with one of the first eight registers among its sources can be a byte shorter.
+const SUMS: [&str; 2] = ["ymm4", "ymm5"];
+const CARRY: &str = "ymm6";
+const TWO_PRODUCTS: &str = "ymm7";
+
+fn register_of(limb: usize) -> String {
+    ymm([0, 1, 2, 3, 8, 9, 10, 11, 12, 15][limb])
+}
+
+/// One product: the code that makes its factors, and where they then are.
+struct Term(Code, String, String);
+
+impl Term {
+    fn multiply_into(self, code: &mut Code, to: &str) {
+        let Self(setup, factor, other) = self;
+        code.extend(setup);
+        emit!(code, "vpmuludq {to}, {factor}, {other}");
+    }
+}
 
 /// The code that adds up one column, in pieces between which other code may run.
 pub struct Column {
@@ -32,16 +49,23 @@ impl Column {
         Self { sum: SUMS[limb % 2], pieces: Vec::new() }
     }
 
-    /// Runs `code`, which makes the factors, and adds their product.
-    fn add(&mut self, mut code: Code, factor: &str, other: &str) {
-        let sum = self.sum;
-        if self.pieces.is_empty() {
-            emit!(code, "vpmuludq {sum}, {factor}, {other}");
-        } else {
-            emit!(code, "vpmuludq {TEMPORARY}, {factor}, {other}");
-            emit!(code, "vpaddq {sum}, {sum}, {TEMPORARY}");
+    /// Products join the sum two at a time, which halves the chain of additions.
+    fn add(&mut self, terms: Vec<Term>) {
+        let (sum, mut terms) = (self.sum, terms.into_iter());
+        while let Some(term) = terms.next() {
+            let mut code = Code::new();
+            if self.pieces.is_empty() {
+                term.multiply_into(&mut code, sum);
+            } else {
+                term.multiply_into(&mut code, TWO_PRODUCTS);
+                if let Some(second) = terms.next() {
+                    second.multiply_into(&mut code, TEMPORARY);
+                    emit!(code, "vpaddq {TWO_PRODUCTS}, {TWO_PRODUCTS}, {TEMPORARY}");
+                }
+                emit!(code, "vpaddq {sum}, {sum}, {TWO_PRODUCTS}");
+            }
+            self.pieces.push(code);
         }
-        self.pieces.push(code);
     }
 
     fn double(&mut self) {
@@ -69,16 +93,18 @@ pub fn product(load_a: impl Fn(&mut Code, &str, usize), b: Slot) -> Vec<Column> 
     let column = |k: usize| {
         let mut column = Column::new(k);
         for both_odd in [1, 0] {
+            let mut terms = Vec::new();
             for (i, j) in pairs(k).into_iter().filter(|(i, j)| i * j % 2 == both_odd) {
-                let (mut code, limb) = (Code::new(), ymm(i));
+                let (mut code, limb) = (Code::new(), register_of(i));
                 if k == 0 || k == i {
                     load_a(&mut code, &limb, i);
                 }
                 if k == 0 && i > 0 {
                     emit!(code, "vpmuludq {limb}, {limb}, {nineteen}");
                 }
-                column.add(code, &limb, &vector(b, j));
+                terms.push(Term(code, limb, vector(b, j)));
             }
+            column.add(terms);
             if both_odd == 1 {
                 column.double();
             }
@@ -134,7 +160,7 @@ pub fn square(a: Slot) -> Vec<Column> {
     let mut is_held = [false; LIMBS];
     // Gives the register of limb i, which it fills on first use.
     let mut hold = |code: &mut Code, i: usize| {
-        let limb = ymm(i);
+        let limb = register_of(i);
         if !std::mem::replace(&mut is_held[i], true) {
             load(code, &limb, a, i);
             if held_multiple(i) == 2 {
@@ -149,6 +175,7 @@ pub fn square(a: Slot) -> Vec<Column> {
     let column = |k: usize| {
         let mut column = Column::new(k);
         for is_halved in [true, false] {
+            let mut terms = Vec::new();
             for (i, j) in pairs(k).into_iter().filter(|(i, j)| i <= j) {
                 let doublings = usize::from(i < j) + i * j % 2;
                 let weight = if i + j < LIMBS { 1 } else { 19 } << doublings;
@@ -168,8 +195,9 @@ pub fn square(a: Slot) -> Vec<Column> {
                         (TEMPORARY.into(), TEMPORARY.into())
                     }
                 };
-                column.add(code, &factor, &other);
+                terms.push(Term(code, factor, other));
             }
+            column.add(terms);
             if is_halved {
                 column.double();
             }
@@ -194,8 +222,8 @@ pub fn carry_through(
 ) {
     let mut pending = Code::new();
     for (k, Column { sum, mut pieces }) in columns.into_iter().enumerate() {
-        // Half way through this column, the last one's sum is ready.
-        pieces.insert(pieces.len().div_ceil(2), std::mem::take(&mut pending));
+        // Near the end of this column, the last one's sum is ready.
+        pieces.insert(pieces.len() - 1, std::mem::take(&mut pending));
         code.extend(pieces.into_iter().flatten());
 
         adjust(&mut pending, sum, k);

@@ -3,6 +3,9 @@
 mod across;
 mod arithmetic;
 mod columns;
+mod shorten;
+
+pub use shorten::shorten;
 
 use super::Code;
 use super::vector::{constant, load, load_constant, store, vector, ymm};

@@ -19,9 +19,6 @@ pub fn compress(code: &mut Code, features: &[Feature]) {
     let vectors = schedule::in_vectors(features);
     load(code, &T, STATE);
     let mut rounds = Rounds::start(code, features);
-    if let Some(vectors) = vectors {
-        vectors.load(code);
-    }
     let at_a_time = vectors.map_or(1, |vectors| vectors.words());
     for first in (0..ROUNDS).step_by(at_a_time) {
         let mut some_rounds = Code::new();
@@ -43,8 +40,8 @@ pub fn compress(code: &mut Code, features: &[Feature]) {
             code.push(Line::Comment(cut(&rounds.letters, &after_rounds(t + 1))));
         }
         let mut beside = Code::new();
-        if let Some(vectors) = vectors.filter(|_| first + 16 < ROUNDS) {
-            vectors.make_and_store(&mut beside, first + 16);
+        if let Some(vectors) = vectors {
+            vectors.beside_rounds(code, &mut beside, first);
         }
         interleave(code, some_rounds, beside);
     }

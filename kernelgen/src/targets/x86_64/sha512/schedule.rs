@@ -43,9 +43,11 @@ pub fn next_word(code: &mut Code, rounds: &Rounds, t: usize) -> Register {
 pub trait InVectors {
     /// How many words it makes at a time.
     fn words(&self) -> usize;
-    fn load(&self, code: &mut Code);
     /// Makes the words from W_t on, and gives the register that holds them.
     fn make(&self, code: &mut Code, t: usize) -> String;
+
+    /// What comes before the rounds from t on, and what runs beside them.
+    fn beside_rounds(&self, before: &mut Code, beside: &mut Code, t: usize);
 
     /// Its last instruction overwrites what the rounds from t - 16 on read.
     fn make_and_store(&self, code: &mut Code, t: usize) {
@@ -104,10 +106,15 @@ impl InVectors for Pairs {
         2
     }
 
-    fn load(&self, code: &mut Code) {
-        for t in (0..16).step_by(2) {
-            let (pair, words) = (Self::pair(t), vector(BLOCK.at(t), 0));
-            emit!(code, "vbroadcasti128 {pair}, {words}");
+    fn beside_rounds(&self, before: &mut Code, beside: &mut Code, t: usize) {
+        if t == 0 {
+            for t in (0..16).step_by(2) {
+                let (pair, words) = (Self::pair(t), vector(BLOCK.at(t), 0));
+                emit!(before, "vbroadcasti128 {pair}, {words}");
+            }
+        }
+        if t + 16 < ROUNDS {
+            self.make_and_store(beside, t + 16);
         }
     }
 
@@ -159,9 +166,19 @@ impl InVectors for Quads {
         4
     }
 
-    fn load(&self, code: &mut Code) {
-        for t in [0, 2, 4, 6, 8, 12] {
-            vector::load(code, &Self::quad(t), BLOCK.at(t), 0);
+    /// The schedule starts four rounds late, since its loads must wait for BLOCK's words to reach the cache.
+    fn beside_rounds(&self, before: &mut Code, beside: &mut Code, t: usize) {
+        if t == 4 {
+            for t in [0, 2, 4, 6, 8, 12] {
+                vector::load(beside, &Self::quad(t), BLOCK.at(t), 0);
+            }
+        }
+        if (16..ROUNDS).contains(&(t + 12)) {
+            self.make_and_store(beside, t + 12);
+        }
+        // Without a taken branch, one miss in Zen 3's cache of decoded instructions slows the rest of the block.
+        if t > 0 && t.is_multiple_of(8) {
+            emit!(before, "jmp . + 2");
         }
     }
 

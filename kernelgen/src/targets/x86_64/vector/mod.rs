@@ -15,7 +15,7 @@ use crate::slots::frame::Slot;
 use crate::table::CONSTANTS_ORIGIN;
 use crate::table::lane_constants::{self, Vector};
 use crate::targets::assembler::emit;
-use devkit::manifest::Feature;
+use devkit::manifest::{Feature, Secrecy};
 
 /// Free for each piece of code in turn.
 pub const TEMPORARY: &str = "ymm13";
@@ -27,16 +27,22 @@ pub const SPARE: &str = "ymm14";
 const QUIET_MXCSR: u64 = 0x1fbf;
 
 /// Uses two words at `saved`.
-pub fn enter(code: &mut Code, saved: Slot) {
+pub fn enter(code: &mut Code, secrecy: Secrecy, saved: Slot) {
     let [caller, ours] = [saved, saved.at(1)].map(|slot| 8 * slot.index());
     words::set(code, saved, 0);
-    words::set(code, saved.at(1), QUIET_MXCSR);
-    emit!(code, "vstmxcsr [{FRAME} + {caller}]", "vldmxcsr [{FRAME} + {ours}]", "lfence");
+    emit!(code, "vstmxcsr [{FRAME} + {caller}]");
+    if secrecy == Secrecy::Secret {
+        words::set(code, saved.at(1), QUIET_MXCSR);
+        emit!(code, "vldmxcsr [{FRAME} + {ours}]", "lfence");
+    }
 }
 
-pub fn leave(code: &mut Code, features: &[Feature], saved: Slot) {
+pub fn leave(code: &mut Code, features: &[Feature], secrecy: Secrecy, saved: Slot) {
     let caller = 8 * saved.index();
-    emit!(code, "lfence", "vldmxcsr [{FRAME} + {caller}]", "vzeroall");
+    if secrecy == Secrecy::Secret {
+        emit!(code, "lfence");
+    }
+    emit!(code, "vldmxcsr [{FRAME} + {caller}]", "vzeroall");
     // VZEROALL leaves out the registers that AVX-512 adds. A write to a lower half clears the upper.
     if features.contains(&Feature::Avx512F) {
         for register in (16..32).map(ymm) {
