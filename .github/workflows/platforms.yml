@@ -15,7 +15,7 @@ jobs:
     runs-on: ubuntu-24.04
     steps:
       - uses: actions/checkout@v4
-      - run: sudo apt-get update && sudo apt-get install -y binutils-aarch64-linux-gnu llvm
+      - run: sudo apt-get update && sudo apt-get install -y binutils-aarch64-linux-gnu gcc-mingw-w64-x86-64-posix llvm
       - run: cargo xtask dist --out dist
       - run: .ci/installed/inspect dist
       - run: cargo run --locked -p keel25519-binding-common --example cases >cases.txt

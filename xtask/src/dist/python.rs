@@ -18,7 +18,7 @@ pub fn wheel(release: &Release, platform: Platform) -> Result<()> {
     };
     let mut maturin = release.toolchain.compiler("maturin", platform);
     maturin
-        .args(["build", "--quiet", "--release", "--locked", "--zig"])
+        .args(["build", "--quiet", "--release", "--locked"])
         .args([
             "--target",
             platform.target,
@@ -27,6 +27,10 @@ pub fn wheel(release: &Release, platform: Platform) -> Result<()> {
         ])
         // maturin has linker scripts of its own, so in Cargo's folder the two would undo each other's work.
         .env("CARGO_TARGET_DIR", release.toolchain.folder.join("maturin"));
+    // For Windows, maturin's use of Zig misspells the entry point of a module inside a package. MinGW links that one.
+    if platform.system != System::Windows {
+        maturin.arg("--zig");
+    }
 
     // maturin takes licences only from beside pyproject.toml.
     let notices = root().join("bindings/python/LICENSE-THIRD-PARTY");

@@ -109,6 +109,12 @@ fn require_programs(platforms: &[Platform], needs_maven: bool) -> Result<()> {
     let mut programs = Vec::from(["python3", "make", "tar", "gzip"].map(String::from));
     let linux = platforms.iter().filter(|platform| platform.is_linux());
     programs.extend(linux.map(|platform| platform.binutils_prefix() + "ld"));
+    if platforms
+        .iter()
+        .any(|platform| platform.system == System::Windows)
+    {
+        programs.push("x86_64-w64-mingw32-gcc".into());
+    }
     if needs_maven {
         programs.extend(["mvn", "javadoc"].map(String::from));
     }
@@ -118,7 +124,7 @@ fn require_programs(platforms: &[Platform], needs_maven: bool) -> Result<()> {
     ensure!(
         programs.is_empty(),
         "cannot find {}. On Debian: apt-get install python3-venv make maven default-jdk-headless \
-         binutils-x86-64-linux-gnu binutils-aarch64-linux-gnu",
+         binutils-x86-64-linux-gnu binutils-aarch64-linux-gnu gcc-mingw-w64-x86-64-posix",
         programs.join(", ")
     );
     Ok(())
