@@ -81,7 +81,8 @@ let ZEROS_ARE_LOOSE = prove
 
 (* |- enterable (backend,convention) entry requires, for the theorem that prove_correct gave. *)
 let prove_enterable prover name correct =
-  let _,[_; entry; _; requires; _] = strip_comb(concl(CONV_RULE (REWR_CONV(unfold_statement name)) correct)) in
+  let as_in_gate = PURE_REWRITE_RULE(assoc name kernel_statements::shorthands) correct in
+  let _,[_; entry; _; requires; _] = strip_comb(concl as_in_gate) in
   let th = INST [entry,`entry:int`; requires,`requires:(num->int)->bool`]
                 (MATCH_MP ENTERABLE_AT_ZERO prover.enterable_at_zero) in
   MP th (prove(lhand(concl th),
