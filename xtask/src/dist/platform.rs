@@ -33,10 +33,13 @@ impl Platform {
         matches!(self.system, System::Glibc | System::Musl)
     }
 
+    pub fn processor(self) -> &'static str {
+        self.target.split('-').next().unwrap_or_default()
+    }
+
     /// What the names of GNU's `ld`, `objcopy` and `ar` for this processor start with.
     pub fn binutils_prefix(self) -> String {
-        let arch = self.target.split('-').next().unwrap_or_default();
-        format!("{arch}-linux-gnu-")
+        format!("{}-linux-gnu-", self.processor())
     }
 
     pub fn program_file(self, name: &str) -> String {

@@ -6,7 +6,7 @@ use super::release::{Release, VERSION, copy, list, write};
 use anyhow::{Context, Result, ensure};
 use devkit::shell::{self, root};
 use std::fs;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 pub fn wheel(release: &Release, platform: Platform) -> Result<()> {
@@ -40,7 +40,38 @@ pub fn wheel(release: &Release, platform: Platform) -> Result<()> {
     )?;
     let wheel = run(release, &mut maturin);
     fs::remove_file(notices)?;
-    release.audit(&wheel?)
+    let wheel = wheel?;
+    if platform.system == System::Musl {
+        name_musl_as_alpine_does(release, platform, &wheel)?;
+    }
+    release.audit(&wheel)
+}
+
+/// Zig links to `libc.so`, which auditwheel does not know for musl. musl's loader takes either name for its own.
+fn name_musl_as_alpine_does(release: &Release, platform: Platform, wheel: &Path) -> Result<()> {
+    let (tools, staging) = (&release.toolchain, release.staging("python")?);
+    let unpacked = staging.join(format!("keel25519-{VERSION}"));
+    shell::captured(
+        tools
+            .command("wheel")
+            .args(["unpack", "--dest"])
+            .args([&*staging, wheel]),
+    )?;
+    shell::run(
+        tools
+            .command("patchelf")
+            .args(["--replace-needed", "libc.so"])
+            .arg(format!("libc.musl-{}.so.1", platform.processor()))
+            .arg(unpacked.join("keel25519/_native.abi3.so")),
+    )?;
+    shell::captured(
+        tools
+            .command("wheel")
+            .args(["pack", "--dest-dir"])
+            .args([&release.out, &unpacked])
+            .env("SOURCE_DATE_EPOCH", &release.timestamp),
+    )
+    .map(drop)
 }
 
 pub fn source_distribution(release: &Release) -> Result<()> {
