@@ -24,7 +24,7 @@ pub(crate) struct Term<'a> {
 /// From this many terms on, Pippenger's method takes fewer multiplications than Straus's.
 const PIPPENGER_TERMS: usize = 96;
 /// From this many on, it is the faster in lanes.
-const LANE_TERMS: usize = 32;
+const LANE_TERMS: usize = 64;
 
 pub(crate) fn sum_vartime(backend: Backend, terms: &[Term]) -> ProjectiveAddend {
     let rooms = (&mut Room::new(), &mut Room::new());
