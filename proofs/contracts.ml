@@ -42,7 +42,7 @@ let prove_fulfils (name,theorem) =
     MATCH_MP_TAC(GEN_ALL(MATCH_MP WP_USE (footprint program))) THEN
     EXISTS_TAC(lhand(rand(concl th))) THEN CONJ_TAC THENL
      [MATCH_MP_TAC th THEN CONV_TAC READS_CONV THEN ASM_REWRITE_TAC[VALUE_IS_NUMBER];
-      GEN_TAC THEN CONV_TAC CONDITION_CONV THEN SIMP_TAC[] THEN DISCH_THEN(K ALL_TAC) THEN
+      GEN_TAC THEN CONV_TAC CONDITION_CONV THEN SIMP_TAC[CONJUNCT1 value] THEN DISCH_THEN(K ALL_TAC) THEN
       unchanged]));;
 
 let fulfilled = map prove_fulfils (ed25519_kernels @

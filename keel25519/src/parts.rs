@@ -40,7 +40,7 @@ pub(crate) fn for_each_secret<T: Sync, R: Send>(
     lanes: Option<Lanes>,
     items: &[T],
     results: &mut [R],
-    in_lanes: fn(Lanes, &[T], &mut [R]),
+    in_lanes: impl Fn(Lanes, &[T], &mut [R]) + Sync,
     alone: impl Fn(&T, &mut R) + Sync,
 ) {
     let size = lanes.map_or(1, Lanes::count);

@@ -4,6 +4,7 @@
 //! the table, and `proofs/trusted/statements.ml` says what it computes.
 
 use crate::programs::ed25519::{batch::*, hashing::*, prepared::*, rules::*, signing::*};
+use crate::programs::hash::lanes::*;
 use crate::programs::scalarmul::{
     arithmetic::*, decoding::*, fixed_base::*, fixed_base_batch::*, fixed_base_lanes::*, ladder::*,
     ladder_across::*, ladder_lanes::*, steps::*, steps_lanes::*, verification::*,
@@ -410,6 +411,14 @@ pub const KERNELS: &[Kernel] = &[
             MESSAGE,
         ],
         outputs: RESULT,
+    },
+    Kernel {
+        name: "sha512_block_batch",
+        routine: routine!(sha512_block_batch_kernel),
+        secrecy: Secret,
+        has_vectors: true,
+        inputs: &[(LANE_HASH_VALUES, Digest, ROW), (LANE_BLOCKS, Block, ROW)],
+        outputs: &[(LANE_HASH_VALUES, Digest, ROW)],
     },
     Kernel {
         name: "decode_batch_vartime",

@@ -3,6 +3,7 @@
 needs "ed25519/batch.ml";;
 needs "ed25519/prepared.ml";;
 needs "ed25519/signing.ml";;
+needs "hash/lanes.ml";;
 needs "lanes/fixed_base.ml";;
 needs "lanes/point_across.ml";;
 
@@ -11,6 +12,7 @@ let ed25519_kernels =
   "sha512_vector",sha512_theorem `sha512_vector_kernel_program`;
   "sha512_blocks",sha512_blocks_theorem `sha512_blocks_kernel_program`;
   "sha512_blocks_vector",sha512_blocks_theorem `sha512_blocks_vector_kernel_program`;
+  "sha512_block_batch",SHA512_BLOCK_BATCH_KERNEL;
   "ed25519_keygen",keygen_theorem ENCODE_MULTIPLE `ed25519_keygen_kernel_program` `POINT_SCRATCH_END:num`;
   "ed25519_keygen_lanes",
   keygen_theorem ENCODE_MULTIPLE_LANES `ed25519_keygen_lanes_kernel_program wide` `LANE_SCRATCH_END:num`;

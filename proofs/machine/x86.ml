@@ -127,7 +127,8 @@ let X86_ENTERABLE = prove
 
 let x86_register_names =
   let general = ["rax"; "rcx"; "rdx"; "rbx"; "rsp"; "rbp"; "rsi"; "rdi"] @ map (Printf.sprintf "r%d") (8--15) in
-  zip general (0--15) @ allpairs (fun y l -> Printf.sprintf "ymm%d_%d" y l,32 + 4 * y + l) (0--15) (0--3);;
+  let lane size y l = Printf.sprintf "%s%d_%d" size y l,32 + 128 * (l / 4) + 4 * y + l mod 4 in
+  zip general (0--15) @ allpairs (lane "ymm") (0--15) (0--3) @ allpairs (lane "zmm") (0--31) (0--7);;
 
 let x86_prover description (listing,definition) =
   let k,made = dest_eq(concl definition) in

@@ -44,16 +44,19 @@ let NAMED_LANE_WORDS = prove
            ARITH_RULE `l < 8 ==> l < 32 /\ l + 8 < 32 /\ l + 16 < 32 /\ l + 24 < 32`] THEN
   MATCH_ACCEPT_TAC EQ_SYM_EQ);;
 
+(* |- word_of j (value m a n) = value m (a + j) 1, for numerals. *)
+let WORD_OF_VALUE_CONV tm =
+  CONV_RULE (RAND_CONV(LAND_CONV NUM_ADD_CONV)) (by_evaluation(PART_MATCH (lhand o rand) WORD_OF_VALUE tm));;
+
 let LANE_WORDS_CONV =
   let expanded bound radix =
     CONV_RULE (RAND_CONV(REWRITE_CONV[limbs_within] THENC EXPAND_CASES_CONV THENC
                          NUM_REDUCE_CONV THENC INT_REDUCE_CONV)) (SPEC_ALL(SPEC radix bound)) in
   let bounds = allpairs expanded [carried; paired; loose] [`Radix25`; `Radix51`; `Wide51`] in
   let tops = map (fun n -> by_evaluation(SPEC n TOP_BITS_OF_WORD)) [`1`; `4`; `5`] in
-  let word tm = let th = PART_MATCH (lhand o rand) WORD_OF_VALUE tm in
-                CONV_RULE (RAND_CONV(LAND_CONV NUM_ADD_CONV)) (by_evaluation th) in
   REWRITE_CONV([in_lanes; lane_count; names_lane; lane_total; NAMED_LANE_WORDS] @ tops) THENC
   ONCE_DEPTH_CONV EXPAND_CASES_CONV THENC
   GEN_REWRITE_CONV TOP_DEPTH_CONV
-   ([lane; number_in; shifted; base_part; CONV_RULE (TOP_DEPTH_CONV(let_CONV ORELSEC BETA_CONV)) key_part] @ bounds) THENC
-  NUM_REDUCE_CONV THENC ONCE_DEPTH_CONV word;;
+   ([lane; number_in; state_in; CONV_RULE (RAND_CONV(REWRITE_CONV[MAP])) (SPEC_ALL block_in); shifted; base_part;
+     CONV_RULE (TOP_DEPTH_CONV(let_CONV ORELSEC BETA_CONV)) key_part] @ bounds) THENC
+  NUM_REDUCE_CONV THENC ONCE_DEPTH_CONV WORD_OF_VALUE_CONV;;

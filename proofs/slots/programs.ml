@@ -1,7 +1,7 @@
 (* Defines each routine NAME of kernelgen as the constant NAME_program, which takes a radix if it uses
    vectors. These definitions are not trusted: each back end's bytes are proved to implement them. *)
 
-needs "slots/hashing.ml";;
+needs "slots/hashing_lanes.ml";;
 needs "slots/table.ml";;
 
 let routine_name routine = Filename.chop_suffix (name_of(fst(strip_comb routine))) "_program";;

@@ -331,6 +331,18 @@ let kernel_statements =
                value m' KEY_SCALAR (SIGNATURE_R - KEY_SCALAR) = &0 /\
                wipes POINT_SCRATCH_END KEY_SCALAR SIGNATURE_R m m')`;
 
+  (* Its caller cuts the messages into blocks and pads them. *)
+  "sha512_block_batch",define_statement
+  `sha512_block_batch_correct lanes target entry <=>
+     kernel target entry T (\m. T)
+       (\m m'. (!l. l < 8
+                    ==> state_in (value m' LANE_HASH_VALUES 64) l =
+                        if l < lanes
+                        then sha512_compress (state_in (value m LANE_HASH_VALUES 64) l) (block_in (value m LANE_BLOCKS 128) l)
+                        else state_in (value m LANE_HASH_VALUES 64) l) /\
+               value m' LANE_BLOCKS (LANE_HASH_END - LANE_BLOCKS) = &0 /\
+               value m' OUT 4 = value m OUT 4 /\ wipes IN0 LANE_HASH_VALUES LANE_HASH_END m m')`;
+
   "decode_batch_vartime",define_statement
   `decode_batch_vartime_correct lanes target entry <=>
      kernel target entry F (\m. T)

@@ -144,7 +144,7 @@ fn any_value(kind: Kind, message: &[u8], rng: &mut fastrand::Rng) -> Vec<u8> {
     let mut value = vec![0; 8 * kind.words()];
     rng.fill(&mut value);
     match kind {
-        Kind::Number | Kind::Digest => {}
+        Kind::Number | Kind::Digest | Kind::Block => {}
         // Half of all encodings are no point, which would end a verification early.
         Kind::Encoding => {
             let key = SigningKey::from_seed(&[value[0]; 32]);

@@ -68,7 +68,7 @@ const ONE_LEFT_OVER: usize = 9;
 
 const FAILED: &str = "the operation failed";
 
-pub const ALL: [(&str, Operation); 20] = [
+pub const ALL: [(&str, Operation); 21] = [
     ("X25519 key generation", |keys, observe| {
         let secret = StaticSecret::generate_from_rng(&mut Replay(keys.secret()));
         observe(secret.as_ref().expect(FAILED).public_key().as_bytes());
@@ -128,6 +128,11 @@ pub const ALL: [(&str, Operation); 20] = [
     ("batch signing", |keys, observe| {
         let mut items = [(&keys.ed25519, MESSAGE); PARTIAL_GROUP];
         items[1].1 = &LONG_MESSAGE;
+        observe(sign_batch(&items)[PARTIAL_GROUP - 1].as_bytes());
+    }),
+    ("batch signing of several blocks", |keys, observe| {
+        let mut items = [(&keys.ed25519, &LONG_MESSAGE[..]); PARTIAL_GROUP];
+        items[1].1 = MESSAGE;
         observe(sign_batch(&items)[PARTIAL_GROUP - 1].as_bytes());
     }),
     ("batch signing with an item left over", |keys, observe| {

@@ -7,6 +7,8 @@ mod operations;
 mod portable;
 mod sha512;
 #[cfg(feature = "alloc")]
+mod sha512_lanes;
+#[cfg(feature = "alloc")]
 mod sum;
 #[cfg(test)]
 mod tests;

@@ -6,7 +6,7 @@ use sha2::digest::{array::Array, block_buffer::EagerBuffer, consts::U128};
 use zeroize::Zeroize;
 
 /// H⁽⁰⁾, of section 5.3.5: the fractional parts of the square roots of the first eight primes.
-const INITIAL: [u64; 8] = [
+pub(super) const INITIAL: [u64; 8] = [
     0x6a09e667f3bcc908,
     0xbb67ae8584caa73b,
     0x3c6ef372fe94f82b,

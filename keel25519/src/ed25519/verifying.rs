@@ -48,7 +48,7 @@ pub(super) fn verify_in(
 }
 
 /// k = SHA-512(dom2(F, C) ‖ R ‖ A ‖ message) mod L.
-fn challenge(
+pub(super) fn challenge(
     backend: Backend,
     domain: Domain<'_>,
     r: &[u8; 32],

@@ -50,8 +50,8 @@ impl<const WORDS: usize> FrameOf<WORDS> {
 
     #[cfg(feature = "alloc")]
     #[inline(always)]
-    pub(super) fn set_in_lane(&mut self, slot: usize, lane: usize, number: &Number) {
-        for (i, &word) in number.iter().enumerate() {
+    pub(super) fn set_in_lane(&mut self, slot: usize, lane: usize, words: &[u64]) {
+        for (i, &word) in words.iter().enumerate() {
             self.0[slot + ROW * i + lane].write(word);
         }
     }
@@ -61,7 +61,11 @@ impl<const WORDS: usize> FrameOf<WORDS> {
     /// A kernel must have written it.
     #[cfg(feature = "alloc")]
     #[inline(always)]
-    pub(super) unsafe fn get_from_lane(&self, slot: usize, lane: usize) -> Number {
+    pub(super) unsafe fn get_from_lane<const N: usize>(
+        &self,
+        slot: usize,
+        lane: usize,
+    ) -> [u64; N] {
         // SAFETY: the caller's promise.
         core::array::from_fn(|i| unsafe { self.word(slot + ROW * i + lane) })
     }
@@ -80,6 +84,12 @@ impl<const WORDS: usize> FrameOf<WORDS> {
             *bytes = unsafe { word.assume_init() }.to_le_bytes();
             word.zeroize();
         }
+    }
+
+    #[cfg(feature = "alloc")]
+    #[inline(always)]
+    pub(super) fn wipe(&mut self, words: core::ops::Range<usize>) {
+        self.0[words].iter_mut().for_each(Zeroize::zeroize);
     }
 
     /// What both kinds of verifying kernel take.

@@ -47,6 +47,8 @@ mod blob;
 mod ed25519;
 mod frame;
 #[cfg(feature = "alloc")]
+mod lane_hashes;
+#[cfg(feature = "alloc")]
 mod lane_steps;
 #[cfg(feature = "alloc")]
 mod lanes;

@@ -117,6 +117,8 @@ pub enum Kind {
     Tight,
     /// Any 512 bits.
     Digest,
+    /// Any sixteen words.
+    Block,
     /// One word, which is zero or not.
     Flag,
     /// One word below 4, which picks the rules of verification.
@@ -135,6 +137,7 @@ impl Kind {
             Self::Flag | Self::Rules => 1,
             Self::Message | Self::KeyTable => 2,
             Self::Digest => 8,
+            Self::Block => 16,
             Self::Sums => 160,
             Self::Number | Self::Encoding | Self::Scalar | Self::Tight => 4,
         }

@@ -3,7 +3,7 @@
 use super::NOTICE;
 use crate::kernels::KERNELS;
 use crate::slots::frame;
-use crate::slots::operation::Operation::{Across, Items, Lanes};
+use crate::slots::operation::Operation::{Across, HashLanes, Items, Lanes};
 use crate::slots::program::{Program, Routine, Step};
 
 /// Paragraphs: the notice, the slots, and then one definition each.
@@ -29,7 +29,7 @@ fn name(routine: Routine) -> String {
     let (name, program) = (format!("{}_program", routine.name), routine.program());
     if program.reaches(|operation| matches!(operation, Across(_))) {
         format!("({name} radix)")
-    } else if program.reaches(|operation| matches!(operation, Lanes(_) | Items(_))) {
+    } else if program.reaches(|operation| matches!(operation, Lanes(_) | Items(_) | HashLanes(_))) {
         format!("({name} wide)")
     } else {
         name

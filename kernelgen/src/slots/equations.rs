@@ -55,6 +55,7 @@ impl Operation {
             Across(operation) => operation.equation(),
             Lanes(operation) => operation.equation(),
             Items(operation) => operation.equation(),
+            HashLanes(operation) => operation.equation(),
         }
     }
 
@@ -75,6 +76,7 @@ impl Operation {
             Across(operation) => operation.results(),
             Lanes(operation) => operation.results(),
             Items(operation) => operation.results(),
+            HashLanes(operation) => operation.results(),
         }
     }
 }

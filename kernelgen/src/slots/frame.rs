@@ -192,6 +192,16 @@ slots! {
     HASH_SCRATCH_END: 0;
 }
 
+// The kernel that hashes in lanes does nothing else.
+slots! {
+    LANE_HASH_SLOTS from STAGED0.index();
+
+    LANE_HASH_VALUES: 8 * ROW, LANE_BLOCKS: 16 * ROW,
+    // The working variables a to h, and the K of sixteen rounds.
+    LANE_LETTERS: 8 * ROW, ROUND_CONSTANTS: 16,
+    LANE_HASH_END: 0;
+}
+
 // What must outlast the clearing of the scratch.
 slots! {
     WHOLE_SLOTS from LANE_FRAME_END.index();
@@ -233,6 +243,7 @@ pub fn all() -> impl Iterator<Item = &'static Slot> {
         SCALAR_SLOTS,
         LANE_SLOTS,
         HASH_SLOTS,
+        LANE_HASH_SLOTS,
         WHOLE_SLOTS,
         LARGE_SLOTS,
     ]
@@ -241,7 +252,12 @@ pub fn all() -> impl Iterator<Item = &'static Slot> {
 }
 
 /// How far each secret kernel clears the frame.
-pub const SCRATCH_ENDS: [Slot; 3] = [SCALAR_SCRATCH_END, POINT_SCRATCH_END, LANE_SCRATCH_END];
+pub const SCRATCH_ENDS: [Slot; 4] = [
+    SCALAR_SCRATCH_END,
+    POINT_SCRATCH_END,
+    LANE_SCRATCH_END,
+    LANE_HASH_END,
+];
 
 pub const FRAME_WORDS: usize = FRAME_END.index();
 pub const LARGE_FRAME_WORDS: usize = LARGE_FRAME_END.index();

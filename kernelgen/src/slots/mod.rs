@@ -9,6 +9,7 @@ mod equations;
 pub mod frame;
 pub mod hash_operation;
 pub mod item_operation;
+pub mod lane_hash_operation;
 pub mod lane_operation;
 pub mod operation;
 pub mod program;

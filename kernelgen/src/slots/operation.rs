@@ -7,6 +7,7 @@ use crate::slots::across_operation::AcrossOperation;
 use crate::slots::frame::Slot;
 use crate::slots::hash_operation::HashOperation;
 use crate::slots::item_operation::ItemOperation;
+use crate::slots::lane_hash_operation::LaneHashOperation;
 use crate::slots::lane_operation::LaneOperation;
 use num_bigint::BigUint;
 use std::fmt;
@@ -168,6 +169,7 @@ pub enum Operation {
     Across(AcrossOperation),
     Lanes(LaneOperation),
     Items(ItemOperation),
+    HashLanes(LaneHashOperation),
 }
 
 /// The operation as the proofs write it.
@@ -179,6 +181,7 @@ impl fmt::Display for Operation {
             Across(operation) => operation.fmt(f),
             Lanes(operation) => operation.fmt(f),
             Items(operation) => operation.fmt(f),
+            HashLanes(operation) => operation.fmt(f),
             Constant(d, c) => write!(f, "Constant {d} {c:#x}"),
             Copy(d, a) => write!(f, "Copy {d} {a}"),
             Clear(d, words) => write!(f, "Clear {d} {words}"),

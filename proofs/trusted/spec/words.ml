@@ -18,6 +18,14 @@ let number_in = new_definition
  `number_in x l =
     word_of l x + &2 pow 64 * word_of (l + 8) x + &2 pow 128 * word_of (l + 16) x + &2 pow 192 * word_of (l + 24) x`;;
 
+(* In the same way, lane l's eight words of a hash value, and its sixteen of a block. *)
+let state_in = new_definition
+ `state_in x l = word_of l x,word_of (l + 8) x,word_of (l + 16) x,word_of (l + 24) x,
+                 word_of (l + 32) x,word_of (l + 40) x,word_of (l + 48) x,word_of (l + 56) x`;;
+
+let block_in = new_definition
+ `block_in x l = MAP (\t. word_of (l + 8 * t) x) [0; 1; 2; 3; 4; 5; 6; 7; 8; 9; 10; 11; 12; 13; 14; 15]`;;
+
 (* Applies f to each of the n lowest pairs of bits. *)
 let bitwise = define
  `bitwise f 0 x y = &0 /\

@@ -2,11 +2,12 @@
 
 mod combination;
 
-use super::verifying::Check;
+use super::domain::Domain;
+use super::verifying::{Check, challenge};
 use super::{PreparedKey, Rules, Signature, VerifyingKey};
 use crate::kernels::Lanes;
 use crate::values::Hint;
-use crate::{Backend, Error, parts};
+use crate::{Backend, Error, bytes, parts};
 use alloc::{vec, vec::Vec};
 
 /// A public key, a message and a signature.
@@ -60,7 +61,8 @@ fn verify_in_parts<T: Sync>(
     as_bytes: impl Fn(&T) -> Item<'_> + Sync,
 ) -> Vec<Result<(), Error>> {
     verdicts_by(items, |items, verdicts| {
-        verify_part(backend, rules, items.iter().map(&as_bytes), verdicts);
+        let pending = admit(backend, rules, items, &as_bytes, verdicts);
+        judge_part(backend, rules, pending);
     })
 }
 
@@ -85,19 +87,50 @@ impl Pending<'_> {
     }
 }
 
-fn verify_part<'a>(
+/// Refuses the items whose bytes break the rules, and gives the equations of the others.
+fn admit<'a, T>(
     backend: Backend,
     rules: Rules,
-    items: impl Iterator<Item = Item<'a>>,
+    items: &'a [T],
+    as_bytes: impl Fn(&T) -> Item<'_>,
     verdicts: &'a mut [Result<(), Error>],
-) {
-    let mut pending = Vec::with_capacity(verdicts.len());
-    for ((a, message, signature), verdict) in items.zip(verdicts) {
-        match Check::admit(backend, rules, a, message, signature) {
-            Ok(check) => pending.push(Pending { check, verdict }),
-            Err(error) => *verdict = Err(error),
+) -> Vec<Pending<'a>> {
+    let mut pending = Vec::with_capacity(items.len());
+    let size = backend.lanes().map_or(1, Lanes::count);
+    for (group, verdicts) in items.chunks(size).zip(verdicts.chunks_mut(size)) {
+        let group = group.iter().map(&as_bytes);
+        let ks = challenges(backend, group.clone());
+        for (((a, _, signature), k), verdict) in group.zip(ks).zip(verdicts) {
+            let (r, s) = bytes::halves(signature);
+            let check = Check { a, r, s, k };
+            match rules.admit_vartime(a, r, s) {
+                Ok(()) => pending.push(Pending { check, verdict }),
+                Err(error) => *verdict = Err(error),
+            }
         }
     }
+    pending
+}
+
+/// k = SHA-512(R ‖ A ‖ message) mod L, for up to one item in each lane.
+fn challenges<'a>(
+    backend: Backend,
+    group: impl ExactSizeIterator<Item = Item<'a>> + Clone,
+) -> [[u8; 32]; Lanes::MOST] {
+    let (mut inputs, mut ks) = ([[&[][..]; 3]; Lanes::MOST], [[0; 32]; Lanes::MOST]);
+    for (input, (a, message, signature)) in inputs.iter_mut().zip(group.clone()) {
+        *input = [bytes::halves(signature).0, a, message];
+    }
+    if !backend.hash_to_scalars_in_lanes(&inputs[..group.len()], &mut ks) {
+        for (k, (a, message, signature)) in ks.iter_mut().zip(group) {
+            let (r, _) = bytes::halves(signature);
+            *k = challenge(backend, Domain::Pure, r, a, message);
+        }
+    }
+    ks
+}
+
+fn judge_part(backend: Backend, rules: Rules, mut pending: Vec<Pending>) {
     pending.sort_unstable_by_key(|item| item.check.a);
     if rules.is_cofactored() && combination::is_worthwhile(backend, pending.len()) {
         return combination::judge(backend, pending);

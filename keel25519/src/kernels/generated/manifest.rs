@@ -41,6 +41,7 @@ pub mod layout {
         pub ed25519_base_batch: usize,
         pub ed25519_nonce: usize,
         pub ed25519_respond: usize,
+        pub sha512_block_batch: usize,
         pub decode_batch_vartime: usize,
         pub ed25519_verify_batch_vartime: usize,
         pub ed25519_verify_prepared_vartime: usize,
@@ -89,6 +90,7 @@ pub const KERNELS: &[&Kernel] = &[
     &ED25519_BASE_BATCH,
     &ED25519_NONCE,
     &ED25519_RESPOND,
+    &SHA512_BLOCK_BATCH,
     &DECODE_BATCH_VARTIME,
     &ED25519_VERIFY_BATCH_VARTIME,
     &ED25519_VERIFY_PREPARED_VARTIME,
@@ -661,6 +663,20 @@ pub const ED25519_RESPOND: Kernel = Kernel {
     ],
 };
 
+pub const SHA512_BLOCK_BATCH: Kernel = Kernel {
+    name: "sha512_block_batch",
+    routine: "sha512_block_batch_kernel",
+    secrecy: Secrecy::Secret,
+    frame_words: layout::FRAME_WORDS,
+    inputs: &[
+        Argument { start: layout::LANE_HASH_VALUES, kind: Kind::Digest, count: 8 },
+        Argument { start: layout::LANE_BLOCKS, kind: Kind::Block, count: 8 },
+    ],
+    outputs: &[
+        Argument { start: layout::LANE_HASH_VALUES, kind: Kind::Digest, count: 8 },
+    ],
+};
+
 pub const DECODE_BATCH_VARTIME: Kernel = Kernel {
     name: "decode_batch_vartime",
     routine: "decode_batch_vartime_kernel",
@@ -893,6 +909,7 @@ pub const X86_64_AVX2: Backend = Backend {
         Entry { kernel: &ED25519_BASE_BATCH, offset: layout::X86_64_AVX2.ed25519_base_batch, is_proved: true },
         Entry { kernel: &ED25519_NONCE, offset: layout::X86_64_AVX2.ed25519_nonce, is_proved: true },
         Entry { kernel: &ED25519_RESPOND, offset: layout::X86_64_AVX2.ed25519_respond, is_proved: true },
+        Entry { kernel: &SHA512_BLOCK_BATCH, offset: layout::X86_64_AVX2.sha512_block_batch, is_proved: true },
         Entry { kernel: &DECODE_BATCH_VARTIME, offset: layout::X86_64_AVX2.decode_batch_vartime, is_proved: true },
         Entry { kernel: &ED25519_VERIFY_BATCH_VARTIME, offset: layout::X86_64_AVX2.ed25519_verify_batch_vartime, is_proved: true },
         Entry { kernel: &ED25519_VERIFY_PREPARED_VARTIME, offset: layout::X86_64_AVX2.ed25519_verify_prepared_vartime, is_proved: true },
@@ -936,6 +953,7 @@ pub const X86_64_IFMA: Backend = Backend {
         Entry { kernel: &ED25519_BASE_BATCH, offset: layout::X86_64_IFMA.ed25519_base_batch, is_proved: true },
         Entry { kernel: &ED25519_NONCE, offset: layout::X86_64_IFMA.ed25519_nonce, is_proved: true },
         Entry { kernel: &ED25519_RESPOND, offset: layout::X86_64_IFMA.ed25519_respond, is_proved: true },
+        Entry { kernel: &SHA512_BLOCK_BATCH, offset: layout::X86_64_IFMA.sha512_block_batch, is_proved: true },
         Entry { kernel: &DECODE_BATCH_VARTIME, offset: layout::X86_64_IFMA.decode_batch_vartime, is_proved: true },
         Entry { kernel: &ED25519_VERIFY_BATCH_VARTIME, offset: layout::X86_64_IFMA.ed25519_verify_batch_vartime, is_proved: true },
         Entry { kernel: &ED25519_VERIFY_PREPARED_VARTIME, offset: layout::X86_64_IFMA.ed25519_verify_prepared_vartime, is_proved: true },

@@ -8,6 +8,7 @@
 //!
 //! where ENDING is the message's last 0 to 7 bytes and then 0x80. Branches depend on the length alone.
 
+pub mod lanes;
 mod padding;
 
 use crate::routine;

@@ -79,7 +79,9 @@ impl Generator {
             Divsteps(state) => divsteps::divsteps(block, state),
             Transform { x, y, matrix } => divsteps::transform(block, x, y, matrix),
             Combine { to: d, row, x, y, plus: c } => divsteps::combine(block, d, row, [x, y], c),
-            Across(_) | Lanes(_) | Items(_) => panic!("no Arm64 back end has a radix"),
+            Across(_) | Lanes(_) | Items(_) | HashLanes(_) => {
+                panic!("no Arm64 back end has a radix")
+            }
         }
     }
 }

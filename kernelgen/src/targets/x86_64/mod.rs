@@ -49,7 +49,7 @@ impl Generator {
         match *operation {
             Constant(d, ref c) => movement::constant(code, d, c),
             Copy(d, a) => movement::copy(code, d, a),
-            Across(_) | Lanes(_) | Items(_) => {
+            Across(_) | Lanes(_) | Items(_) | HashLanes(_) => {
                 code.extend(vectors::lower(radix(), operation, is_handed_over))
             }
             Clear(d, words) if self.has_vectors() && words > 16 => vector::clear(code, d, words),

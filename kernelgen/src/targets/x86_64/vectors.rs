@@ -1,10 +1,11 @@
 //! Hands each operation on vectors to its generator: that of its radix, if it is arithmetic.
 
-use super::vector::{Size, digits, items, limbs, lookups, movement};
+use super::vector::{Size, digits, hashing, items, limbs, lookups, movement};
 use super::{Code, avx2, ifma, words};
 use crate::slots::across_operation::AcrossOperation;
 use crate::slots::frame::Slot;
 use crate::slots::item_operation::ItemOperation;
+use crate::slots::lane_hash_operation::LaneHashOperation;
 use crate::slots::lane_operation::LaneOperation;
 use crate::slots::operation::Operation;
 use crate::slots::radix::Radix;
@@ -20,6 +21,8 @@ pub fn lower(radix: Radix, operation: &Operation, is_handed_over: bool) -> Code 
         Operation::Across(operation) => across(&mut code, radix, operation, is_handed_over),
         Operation::Lanes(operation) => lanes(&mut code, radix, operation, is_handed_over),
         Operation::Items(operation) => items(&mut code, radix, operation),
+        // These are short enough as they are, and the proofs know Ch and Maj by the order of their operands.
+        Operation::HashLanes(operation) => return hash_lanes(Size::of(radix), operation),
         _ => unreachable!("it has no vectors"),
     }
     match radix {
@@ -36,7 +39,7 @@ fn across(code: &mut Code, radix: Radix, operation: AcrossOperation, is_handed_o
         (FromLane { to, from, lane }, _) => {
             limbs::from_lane(code, radix, Size::Ymm, to, from, lane)
         }
-        (_, Radix::Radix25) => avx2::across(code, operation),
+        (_, Radix::Radix25) => code.extend(avx2::across(operation)),
         (_, Radix::Radix51) => ifma::across(code, operation, is_handed_over),
     }
 }
@@ -55,9 +58,21 @@ fn lanes(code: &mut Code, radix: Radix, operation: LaneOperation, is_handed_over
         (Split(d, a), _) => limbs::split(code, radix, d, a),
         (Join(d, a), _) => limbs::join(code, radix, d, a),
         (FirstLane(d, a), _) => limbs::from_lane(code, radix, Size::of(radix), d, a, 0),
-        (_, Radix::Radix25) => avx2::lanes(code, operation),
+        (_, Radix::Radix25) => code.extend(avx2::lanes(operation)),
         (_, Radix::Radix51) => ifma::lanes(code, operation, is_handed_over),
     }
+}
+
+fn hash_lanes(size: Size, operation: LaneHashOperation) -> Code {
+    use LaneHashOperation::*;
+    let mut code = Code::new();
+    match operation {
+        StartLetters => hashing::start_letters(&mut code, size),
+        Rounds => hashing::rounds(&mut code, size),
+        NextWords => hashing::next_words(&mut code, size),
+        AddLetters => hashing::add_letters(&mut code, size),
+    }
+    code
 }
 
 fn items(code: &mut Code, radix: Radix, operation: ItemOperation) {

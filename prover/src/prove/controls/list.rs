@@ -235,6 +235,15 @@ pub const CONTROLS: &[Control] = &[
         failure: &[FAILED, "`Compress", WRONG],
     },
     Control {
+        name: "a wrong rotation in eight lanes",
+        change: Change::Code(
+            IFMA,
+            "sha512_block_batch",
+            ("Rounds", |block| replace(block, ", 41", ", 42")),
+        ),
+        failure: &[FAILED, "`Rounds", WRONG],
+    },
+    Control {
         name: "a read past the message",
         change: Change::Code(ADX, "sha512", ("LoadWords NEXT 0 1", load_past_message)),
         failure: &[FAILED, "`LoadWords NEXT 0 1", "out of bounds"],

@@ -1,5 +1,5 @@
 //! Products in radix 2^25.5, a column at a time, so that carries and whatever follows them overlap
-//! the next column's multiplications.
+//! the next column's multiplications. `reorder.rs` then mixes the two.
 //!
 //! The product of limbs i and j belongs in column i + j. It counts double if both are odd, since each
 //! starts half a bit late, and 19 times as much where it wraps around past limb 9.
@@ -10,7 +10,7 @@
 //! column 2 = a0·b2 +  2·a1·b1 +    a2·b0 + 38·a3·b9 + … + 38·a9·b3
 //! ```
 //!
-//! Ten registers hold one operand's limbs or multiples of them.
+//! The first ten registers hold one operand's limbs or multiples of them.
 
 use super::{Code, LIMBS, RADIX, constant, load, store, vector, ymm};
 use crate::slots::frame::Slot;
@@ -18,14 +18,9 @@ use crate::table::lane_constants::limb_mask;
 use crate::targets::assembler::emit;
 use crate::targets::x86_64::vector::TEMPORARY;
 
-// An instruction with one of the first eight registers among its sources can be a byte shorter.
-const SUMS: [&str; 2] = ["ymm4", "ymm5"];
-const CARRY: &str = "ymm6";
-const TWO_PRODUCTS: &str = "ymm7";
-
-fn register_of(limb: usize) -> String {
-    ymm([0, 1, 2, 3, 8, 9, 10, 11, 12, 15][limb])
-}
+const SUMS: [&str; 2] = ["ymm10", "ymm15"];
+const CARRY: &str = "ymm11";
+const TWO_PRODUCTS: &str = "ymm12";
 
 /// One product: the code that makes its factors, and where they then are.
 struct Term(Code, String, String);
@@ -38,40 +33,38 @@ impl Term {
     }
 }
 
-/// The code that adds up one column, in pieces between which other code may run.
+/// The code that adds up one column.
 pub struct Column {
     sum: &'static str,
-    pieces: Vec<Code>,
+    code: Code,
 }
 
 impl Column {
     fn new(limb: usize) -> Self {
-        Self { sum: SUMS[limb % 2], pieces: Vec::new() }
+        Self { sum: SUMS[limb % 2], code: Code::new() }
     }
 
     /// Products join the sum two at a time, which halves the chain of additions.
     fn add(&mut self, terms: Vec<Term>) {
-        let (sum, mut terms) = (self.sum, terms.into_iter());
+        let (sum, code, mut terms) = (self.sum, &mut self.code, terms.into_iter());
         while let Some(term) = terms.next() {
-            let mut code = Code::new();
-            if self.pieces.is_empty() {
-                term.multiply_into(&mut code, sum);
-            } else {
-                term.multiply_into(&mut code, TWO_PRODUCTS);
-                if let Some(second) = terms.next() {
-                    second.multiply_into(&mut code, TEMPORARY);
-                    emit!(code, "vpaddq {TWO_PRODUCTS}, {TWO_PRODUCTS}, {TEMPORARY}");
-                }
-                emit!(code, "vpaddq {sum}, {sum}, {TWO_PRODUCTS}");
+            if code.is_empty() {
+                term.multiply_into(code, sum);
+                continue;
             }
-            self.pieces.push(code);
+            term.multiply_into(code, TWO_PRODUCTS);
+            if let Some(second) = terms.next() {
+                second.multiply_into(code, TEMPORARY);
+                emit!(code, "vpaddq {TWO_PRODUCTS}, {TWO_PRODUCTS}, {TEMPORARY}");
+            }
+            emit!(code, "vpaddq {sum}, {sum}, {TWO_PRODUCTS}");
         }
     }
 
     fn double(&mut self) {
         let sum = self.sum;
-        if let Some(code) = self.pieces.last_mut() {
-            emit!(code, "vpaddq {sum}, {sum}, {sum}");
+        if !self.code.is_empty() {
+            emit!(self.code, "vpaddq {sum}, {sum}, {sum}");
         }
     }
 }
@@ -95,7 +88,7 @@ pub fn product(load_a: impl Fn(&mut Code, &str, usize), b: Slot) -> Vec<Column> 
         for both_odd in [1, 0] {
             let mut terms = Vec::new();
             for (i, j) in pairs(k).into_iter().filter(|(i, j)| i * j % 2 == both_odd) {
-                let (mut code, limb) = (Code::new(), register_of(i));
+                let (mut code, limb) = (Code::new(), ymm(i));
                 if k == 0 || k == i {
                     load_a(&mut code, &limb, i);
                 }
@@ -160,7 +153,7 @@ pub fn square(a: Slot) -> Vec<Column> {
     let mut is_held = [false; LIMBS];
     // Gives the register of limb i, which it fills on first use.
     let mut hold = |code: &mut Code, i: usize| {
-        let limb = register_of(i);
+        let limb = ymm(i);
         if !std::mem::replace(&mut is_held[i], true) {
             load(code, &limb, a, i);
             if held_multiple(i) == 2 {
@@ -221,10 +214,9 @@ pub fn carry_through(
     finish: LimbCode,
 ) {
     let mut pending = Code::new();
-    for (k, Column { sum, mut pieces }) in columns.into_iter().enumerate() {
-        // Near the end of this column, the last one's sum is ready.
-        pieces.insert(pieces.len() - 1, std::mem::take(&mut pending));
-        code.extend(pieces.into_iter().flatten());
+    for (k, Column { sum, code: products }) in columns.into_iter().enumerate() {
+        code.extend(products);
+        code.append(&mut pending);
 
         adjust(&mut pending, sum, k);
         if k > 0 {

@@ -3,6 +3,8 @@
 mod across;
 mod arithmetic;
 mod columns;
+mod dataflow;
+mod reorder;
 mod shorten;
 
 pub use shorten::shorten;
@@ -16,7 +18,19 @@ use crate::slots::radix::Radix;
 const RADIX: Radix = Radix::Radix25;
 const LIMBS: usize = RADIX.limbs();
 
-pub fn lanes(code: &mut Code, operation: LaneOperation) {
+pub fn lanes(operation: LaneOperation) -> Code {
+    let mut code = Code::new();
+    lanes_in_order(&mut code, operation);
+    reorder::reorder(code)
+}
+
+pub fn across(operation: AcrossOperation) -> Code {
+    let mut code = Code::new();
+    across_in_order(&mut code, operation);
+    reorder::reorder(code)
+}
+
+fn lanes_in_order(code: &mut Code, operation: LaneOperation) {
     use LaneOperation::*;
     match operation {
         Mul(d, a, b) => arithmetic::mul(code, d, a, b),
@@ -30,7 +44,7 @@ pub fn lanes(code: &mut Code, operation: LaneOperation) {
     }
 }
 
-pub fn across(code: &mut Code, operation: AcrossOperation) {
+fn across_in_order(code: &mut Code, operation: AcrossOperation) {
     use AcrossOperation::*;
     match operation {
         Product(d, a, b) => arithmetic::mul(code, d, a, b),

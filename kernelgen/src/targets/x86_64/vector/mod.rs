@@ -1,6 +1,7 @@
 //! What the vector back ends share: integer instructions only, on AVX2's registers or on AVX-512's.
 
 pub mod digits;
+pub mod hashing;
 pub mod items;
 pub mod limbs;
 pub mod lookups;

@@ -92,8 +92,34 @@ impl Size {
     }
 
     pub fn zero(self, code: &mut Code, register: &str) {
+        self.xor(code, register, register, register);
+    }
+
+    pub fn xor(self, code: &mut Code, to: &str, a: &str, b: &str) {
         let instruction = self.spelling("vpxor", "vpxorq");
-        emit!(code, "{instruction} {register}, {register}, {register}");
+        emit!(code, "{instruction} {to}, {a}, {b}");
+    }
+
+    /// to = to ⊕ a ⊕ b.
+    pub fn xor_both(self, code: &mut Code, to: &str, a: &str, b: &str) {
+        match self {
+            Ymm => emit!(code, "vpxor {to}, {to}, {a}", "vpxor {to}, {to}, {b}"),
+            Zmm => emit!(code, "vpternlogq {to}, {a}, {b}, {XOR_XOR:#x}"),
+        }
+    }
+
+    /// With AVX2 it spoils register 15, and `to` must not be x.
+    pub fn rotate_right(self, code: &mut Code, to: &str, x: &str, bits: u32) {
+        let left = 64 - bits;
+        match self {
+            Ymm => emit!(
+                code,
+                "vpsrlq {to}, {x}, {bits}",
+                "vpsllq ymm15, {x}, {left}",
+                "vpaddq {to}, {to}, ymm15"
+            ),
+            Zmm => emit!(code, "vprorq {to}, {x}, {bits}"),
+        }
     }
 
     pub fn and(self, code: &mut Code, to: &str, a: &str, b: &str) {
@@ -118,7 +144,8 @@ impl Size {
     }
 }
 
-/// VPTERNLOGQ's table for a ⊕ (b ∧ c).
+/// VPTERNLOGQ's tables for a ⊕ b ⊕ c and a ⊕ (b ∧ c).
+const XOR_XOR: u8 = 0x96;
 const XOR_AND: u8 = 0x78;
 
 fn place(start: Slot) -> String {
