@@ -27,6 +27,19 @@ impl Lanes {
         LanePoints(words)
     }
 
+    /// Asks for an addend's cache lines, and does not wait for them.
+    #[inline(always)]
+    pub(crate) fn prefetch(self, addend: &[Number; 3]) {
+        #[cfg(all(target_arch = "x86_64", target_feature = "sse"))]
+        for word in [&addend[0][0], &addend[1][3], &addend[2][3]] {
+            use core::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+            // SAFETY: the CPU has SSE, and the instruction is only a hint.
+            unsafe { _mm_prefetch::<_MM_HINT_T0>(core::ptr::from_ref(word).cast()) };
+        }
+        // No other architecture has lanes.
+        let _ = addend;
+    }
+
     /// The identity in each lane.
     #[inline]
     pub(crate) fn sums(self, room: &mut Room) -> LaneSums<'_> {

@@ -96,19 +96,30 @@ fn entry<'a>(terms: &[Multiple<'a>; 2], pass: usize, addition: usize) -> (&'a Af
     )
 }
 
-/// The passes, with their additions shared among the lanes. Says how many shares that makes.
+/// Each lane makes a few passes in a row, so most doublings are left to `finish`. Says how many shares that makes.
 #[inline(never)] // One frame at a time is on the stack.
 fn share_out(lanes: Lanes, terms: &[Multiple; 2], shares: &mut [Extended]) -> usize {
+    let passes = PASSES / lanes.count();
+    let mut addends = [(terms[0].comb.point.numbers(), false); Lanes::MOST];
+    // A step is one addition in each lane. The combs outgrow the caches, so its addends are asked for a step ahead.
+    let request = |step: usize, addends: &mut [_]| {
+        for (lane, place) in addends[..lanes.count()].iter_mut().enumerate() {
+            let pass = passes * lane + step / ADDITIONS;
+            let (addend, negative) = entry(terms, pass, step % ADDITIONS);
+            lanes.prefetch(addend.numbers());
+            *place = (addend.numbers(), negative);
+        }
+    };
+    request(passes * ADDITIONS - 1, &mut addends);
     let room = &mut kernels::Room::default();
     let mut sums = lanes.sums(room);
-    for pass in (0..PASSES).rev() {
-        for first in (0..ADDITIONS).step_by(lanes.count()) {
-            sums.add_affine(|lane| {
-                let (addend, negative) = entry(terms, pass, first + lane);
-                (addend.numbers(), negative)
-            });
+    for step in (0..passes * ADDITIONS).rev() {
+        let requested = addends;
+        if step > 0 {
+            request(step - 1, &mut addends);
         }
-        if pass > 0 {
+        sums.add_affine(|lane| requested[lane]);
+        if step > 0 && step % ADDITIONS == 0 {
             sums.double();
         }
     }
@@ -118,14 +129,17 @@ fn share_out(lanes: Lanes, terms: &[Multiple; 2], shares: &mut [Extended]) -> us
     lanes.count()
 }
 
-/// Adds up the shares, or makes the passes if there are none.
+/// Adds up the shares by Horner's rule, or makes the passes if there are none.
 #[inline(never)] // One frame at a time is on the stack.
 fn finish(backend: Backend, terms: &[Multiple; 2], shares: &[Extended]) -> Projective {
     let room = &mut Room::new();
     let mut sum = Sum::new(backend, room);
-    if let [first, others @ ..] = shares {
-        sum.set(first);
-        others.iter().for_each(|share| sum.add_extended(share));
+    if let [lower @ .., highest] = shares {
+        sum.set(highest);
+        for share in lower.iter().rev() {
+            sum.double(PASSES / shares.len());
+            sum.add_extended(share);
+        }
     } else {
         for pass in (0..PASSES).rev() {
             for (addend, negative) in (0..ADDITIONS).map(|addition| entry(terms, pass, addition)) {
