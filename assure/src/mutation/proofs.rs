@@ -8,7 +8,8 @@ use prover::prove::checkpoint::{Job, Server};
 use prover::prove::{gate::Claim, prover::Prover, scratch};
 use std::fs;
 
-const SECONDS_FOR_EACH: u32 = 300;
+/// A few times what the longest block takes.
+const SECONDS_FOR_EACH: u32 = 90;
 
 pub enum Verdict {
     Proved,
@@ -38,7 +39,10 @@ pub fn judge(mutants: &[Mutant]) -> Result<Vec<Verdict>> {
             let path = format!("{label}{number}.s");
             fs::write(folder.join(&path), listing(mutant, block))?;
             let description = Claim::of(mutant.backend).description_with(&path);
-            script += &format!("judge {{({description}) with name = \"{label}{number}\"}};;\n");
+            let title = &mutant.title;
+            script += &format!(
+                "judge \"{title}\" {{({description}) with name = \"{label}{number}\"}};;\n"
+            );
         }
     }
     let file = folder.join("mutants.ml");
@@ -58,7 +62,7 @@ pub fn judge(mutants: &[Mutant]) -> Result<Vec<Verdict>> {
         }
         None => eprintln!("{line}"),
     });
-    // A phrase that fails leaves only its own mutant undecided.
+    // The mutants that have no report are undecided.
     if reports.is_empty() {
         outcome?;
     }

@@ -5,7 +5,7 @@ use crate::{captured, cross_cargo, position, scratch_file};
 use anyhow::{Context, Result};
 use cargo_metadata::Message;
 use devkit::listing;
-use devkit::manifest::Architecture;
+use devkit::manifest::{Architecture, Feature};
 use devkit::shell::command;
 use std::collections::HashMap;
 use std::fs;
@@ -22,14 +22,22 @@ pub struct Tests {
 }
 
 /// A mutant may loop for ever.
-fn runner(is_arm: bool, program: &Path) -> Command {
+fn runner(arm_cpu: Option<&str>, program: &Path) -> Command {
     let mut runner = command("timeout");
     runner.arg("300");
-    if is_arm {
-        runner.args("qemu-aarch64 -L /usr/aarch64-linux-gnu -cpu neoverse-n1".split(' '));
+    if let Some(cpu) = arm_cpu {
+        runner.args(["qemu-aarch64", "-L", "/usr/aarch64-linux-gnu", "-cpu", cpu]);
     }
     runner.arg(program).env("RUST_BACKTRACE", "0");
     runner
+}
+
+/// A back end's variant takes its place on a CPU that has the SHA-512 instructions.
+fn arm_cpu(features: &[Feature]) -> &'static str {
+    match features.contains(&Feature::Sha512) {
+        true => "max",
+        false => "neoverse-n1",
+    }
 }
 
 /// Builds the library's test suites of these names.
@@ -71,12 +79,12 @@ impl Tests {
         let is_arm = architecture == Architecture::Arm64;
         // The last is slow under QEMU, and only x86-64 has a kernel that the others leave out.
         let suites = if is_arm { &SUITES[..2] } else { &SUITES };
-        let mut timed = Vec::new();
+        let (cpu, mut timed) = (is_arm.then(|| arm_cpu(&[])), Vec::new());
         for program in programs(is_arm, suites)? {
-            let list = captured(runner(is_arm, &program).arg("--list"))?;
+            let list = captured(runner(cpu, &program).arg("--list"))?;
             for name in list.lines().filter_map(|line| line.strip_suffix(": test")) {
                 let start = Instant::now();
-                captured(runner(is_arm, &program).args(["--exact", name]))?;
+                captured(runner(cpu, &program).args(["--exact", name]))?;
                 timed.push((start.elapsed(), program.clone(), name.to_owned()));
             }
         }
@@ -89,12 +97,13 @@ impl Tests {
     }
 
     pub fn first_to_reject(&self, mutant: &Mutant) -> Result<Option<&str>> {
+        let cpu = self.is_arm.then(|| arm_cpu(mutant.backend.features));
         let mut copies = HashMap::new();
         for (program, name) in &self.tests {
             if !copies.contains_key(program) {
                 copies.insert(program, patched(program, mutant)?);
             }
-            let mut test = runner(self.is_arm, &copies[program]);
+            let mut test = runner(cpu, &copies[program]);
             if !test.args(["--exact", name]).output()?.status.success() {
                 return Ok(Some(name));
             }
